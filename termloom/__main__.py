@@ -1,0 +1,5 @@
+import sys
+
+from termloom.cli import main
+
+sys.exit(main())
