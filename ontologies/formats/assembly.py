@@ -1,16 +1,14 @@
 """Turn the terms that a reader found into a consistent Ontology, whatever the format."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ontologies.errors import FormatError
 from ontologies.formats.files import plain_name
+from ontologies.formats.vocabulary import OBO_ID_SPACE
 from ontologies.terms import Ontology, Term
 
 EXAMPLES_PER_WARNING = 5
-OBO_STEM = "http://purl.obolibrary.org/obo/"
-_OBO_IRI = re.compile(re.escape(OBO_STEM) + r"([A-Za-z][A-Za-z0-9]*)_")
 
 
 @dataclass
@@ -109,6 +107,6 @@ def _used_prefixes(declared: Mapping[str, str], terms: Iterable[Term]) -> dict[s
         if prefix and stem and any(iri.startswith(stem) for iri in iris)
     }
     for iri in iris:
-        if implied := _OBO_IRI.match(iri):
+        if implied := OBO_ID_SPACE.match(iri):
             prefixes.setdefault(implied[1], implied[0])
     return prefixes

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ontologies.formats.delimited import Record
 
@@ -49,7 +49,9 @@ def weigh(record: Record, vocabulary: Vocabulary) -> int:
 def find_named_header(records: Sequence[Record], vocabulary: Vocabulary) -> int | None:
     """Return the index of the record that holds known column names."""
     candidates: dict[int, tuple[bool, int]] = {}
-    for index, record in enumerate(records[: MAX_TITLES + 1]):
+    comments = sum(1 for _ in takewhile(_is_comment, records))
+    first = max(0, comments - MAX_TITLES)
+    for index, record in enumerate(records[first : comments + MAX_TITLES + 1], first):
         weight, width = weigh(record, vocabulary), len(filled(record))
         # A known name further down may be a phrase: the lines above it must pass for titles.
         certain = weight >= CERTAIN and (width > 1 or index <= _MAX_UNMARKED_TITLES)
@@ -72,6 +74,10 @@ def find_header(records: Sequence[Record], vocabulary: Vocabulary) -> tuple[int,
     return (start if titled else 0), False
 
 
+def _is_comment(record: Record) -> bool:
+    return "".join(record[1]).lstrip().startswith("#")
+
+
 def _is_narrow(records: Sequence[Record], index: int) -> bool:
     return all(len(filled(record)) == 1 for record in records[index + 1 : index + 3])
 
@@ -88,7 +94,7 @@ def _follows_titles(records: Sequence[Record], index: int) -> bool:
     above = [filled(record) for record in records[:index]]
     if all(len(cells) < width for cells in above):
         return True
-    if width > 1 and all("".join(cells).startswith("#") for cells in above):
+    if width > 1 and all(map(_is_comment, records[:index])):
         return True
     return (width > 1 or index <= _MAX_UNMARKED_TITLES) and _follows_gap(records, index)
 

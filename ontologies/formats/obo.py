@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from ontologies.errors import FormatError
-from ontologies.formats.assembly import OBO_STEM, Draft, local_name
+from ontologies.formats.assembly import Draft, local_name
 from ontologies.formats.files import unix_newlines
 from ontologies.formats.languages import Text, choose_label
+from ontologies.formats.vocabulary import OBO_STEM
 from ontologies.terms import Edge, Scope, Synonym, Term
 
 _SCOPES = {scope.name: scope for scope in Scope if scope is not Scope.HIDDEN}

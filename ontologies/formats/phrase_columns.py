@@ -68,7 +68,7 @@ def _role(name: str) -> tuple[str, tuple[int, int]] | None:
     if not nouns or not all(noun in _ROLES for noun in nouns):
         return None
     roles = [_ROLES[noun] for noun in nouns]
-    role, rank = roles[-1]
+    role = roles[-1][0]
     if role != "count" and roles[0][0] == "group":  # "Group name" and "group id" name the group.
         return "group", (roles[0][1], 2 if role == "code" else len(words) - 1)
     return role, (min(place for kind, place in roles if kind == role), len(words))

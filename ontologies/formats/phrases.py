@@ -89,11 +89,7 @@ def _read_row(row: Row, table: Table, columns: Columns) -> PhraseRow:
             raise BadRowError(f"The text in {column} is over {MAX_LENGTH:,} characters long.")
         return row.cells[position]
 
-    if row.surplus:
-        raise BadRowError(
-            f"The row has too many cells: {quoted(row.surplus[0])} is under no column. "
-            "Put quotes around text that holds the separator."
-        )
+    row.check_width()
     text = cell(columns.phrase)
     if not text.strip("\u200b\u200c\u200d\u2060\ufeff"):
         raise BadRowError(f"There is no phrase in {quoted(table.header[columns.phrase])}.")

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ontologies.formats import vocabulary as v
-from ontologies.formats.assembly import OBO_STEM, Draft, local_name
+from ontologies.formats.assembly import Draft, local_name
 from ontologies.formats.languages import Text, choose, choose_label
 from ontologies.formats.rdf_graph import BASE_IRI, Graph, is_blank, parse_graph
 from ontologies.formats.syntax import Syntax
-from ontologies.formats.vocabulary import OBO_IN_OWL, OWL, RDF, RDFS, SKOS, SKOS_XL
+from ontologies.formats.vocabulary import OBO_IN_OWL, OBO_STEM, OWL, RDF, RDFS, SKOS, SKOS_XL
 from ontologies.terms import Edge, Scope, Synonym, Term
 
 _TYPE = RDF + "type"

@@ -10,7 +10,7 @@ from ontologies.formats import headers
 from ontologies.formats.delimited import PLAIN_LINES, Record, read_records, split_lines
 from ontologies.formats.files import unix_newlines
 from ontologies.formats.headers import Vocabulary, filled
-from ontologies.formats.problems import quoted
+from ontologies.formats.problems import BadRowError, quoted
 from ontologies.formats.separators import guess_separator
 from ontologies.formats.workbooks import Sheet, read_sheets
 
@@ -33,6 +33,13 @@ class Row:
     line: int
     cells: tuple[str, ...]  # Trimmed, and as many as the header has names.
     surplus: tuple[str, ...] = ()  # Text beyond the last column: the sign of a stray separator.
+
+    def check_width(self) -> None:
+        if self.surplus:
+            raise BadRowError(
+                f"The row has too many cells: {quoted(self.surplus[0])} is under no column. "
+                "Put quotes around text that holds the separator."
+            )
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The IRIs by which RDF and OBO Graphs describe terms."""
 
-from ontologies.formats.assembly import OBO_STEM
+import re
+
 from ontologies.terms import Scope
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -9,6 +10,8 @@ OWL = "http://www.w3.org/2002/07/owl#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
 OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
+OBO_STEM = "http://purl.obolibrary.org/obo/"
+OBO_ID_SPACE = re.compile(re.escape(OBO_STEM) + r"([A-Za-z][A-Za-z0-9]*)_")
 
 TITLES = ("http://purl.org/dc/terms/title", "http://purl.org/dc/elements/1.1/title")
 VERSION_INFO = OWL + "versionInfo"
