@@ -1,0 +1,142 @@
+"""Everything that ranking needs to know of an ontology's branch, kept in the cache folder."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from models_ml.progress import Progress, ignore_progress
+from models_ml.storage import (
+    Arrays,
+    Floats,
+    Integers,
+    load_arrays,
+    pack_texts,
+    save_arrays,
+    unpack_texts,
+)
+from models_ml.text.encoders import Encoder, unit_vectors
+from models_ml.text.ngrams import NgramIndex
+from models_ml.text.normalise import normalise
+from models_ml.text.words import WordIndex
+from ontologies.errors import InputError
+from ontologies.terms import Ontology, Scope, Term
+
+# Raise this when the same terms would give other arrays, as after a change to `normalise`.
+FORMAT = 1
+SCOPES = ("label", *(scope.value for scope in Scope))
+
+
+class Name(NamedTuple):
+    key: str  # The normalised text.
+    text: str
+    scope: int  # A position in SCOPES.
+
+
+class Vectors(NamedTuple):
+    names: Floats
+    centres: Floats  # For each term, the mean of its names.
+    definitions: Floats  # For each term; its centre if it has no definition.
+
+
+class TermIndex:
+    """Live terms and their names, both known by position. A term's label is its first name."""
+
+    def __init__(self, path: Path, arrays: Arrays) -> None:
+        self._path, self._arrays = path, arrays
+        self._vectors: dict[str, Vectors] = {}
+        self.term_ids = unpack_texts(arrays["term_ids"])
+        self.name_keys = unpack_texts(arrays["name_keys"])
+        self.name_texts = unpack_texts(arrays["name_texts"])
+        self.name_scopes: Integers = arrays["name_scopes"]
+        self.name_starts: Integers = arrays["name_starts"]  # Each term's first name, then the end.
+        self.name_terms = np.repeat(np.arange(len(self.term_ids)), np.diff(self.name_starts))
+        self.ngrams, self.words = NgramIndex(arrays), WordIndex(arrays)
+        self._names_by_key = defaultdict(list)
+        for name, key in enumerate(self.name_keys):
+            if key:
+                self._names_by_key[key].append(name)
+
+    @classmethod
+    def open(cls, cache: Path, *, digest: str, branch: str) -> Self | None:
+        """Return the stored index, or None if it is absent or damaged."""
+        path = _index_path(cache, digest, branch)
+        arrays = load_arrays(path)
+        return cls(path, arrays) if arrays else None
+
+    @classmethod
+    def build(cls, cache: Path, ontology: Ontology, *, digest: str, branch: str) -> Self:
+        """Index and store the live terms at and under `branch`; all of them if it is empty."""
+        terms = ontology.branch(branch)
+        if not terms:
+            raise InputError("The ontology has no terms that are not obsolete.")
+        path, arrays = _index_path(cache, digest, branch), _index_terms(terms)
+        save_arrays(path, arrays)
+        return cls(path, load_arrays(path) or arrays)
+
+    def label(self, term: int) -> str:
+        return self.name_texts[int(self.name_starts[term])]
+
+    def exact_names(self, key: str) -> Sequence[int]:
+        """Return the names that normalise to `key`: at most one for each term."""
+        return self._names_by_key.get(key, ())
+
+    def has_vectors(self, encoder: Encoder) -> bool:
+        if encoder.key not in self._vectors and (arrays := load_arrays(self._vector_path(encoder))):
+            self._vectors[encoder.key] = Vectors(**arrays)
+        return encoder.key in self._vectors
+
+    def add_vectors(self, encoder: Encoder, progress: Progress = ignore_progress) -> None:
+        """Encode and store the names and definitions, unless that has been done."""
+        if self.has_vectors(encoder):
+            return
+        definitions = unpack_texts(self._arrays["definitions"])
+        defined = [term for term, definition in enumerate(definitions) if definition]
+        texts = [*self.name_texts, *(definitions[term] for term in defined)]
+        names, meanings = np.split(encoder.encode(texts, progress), [len(self.name_texts)])
+        centres = unit_vectors(np.add.reduceat(names, self.name_starts[:-1]))
+        vectors = Vectors(names, centres, centres.copy())
+        vectors.definitions[defined] = meanings
+        save_arrays(self._vector_path(encoder), vectors._asdict())
+        if not self.has_vectors(encoder):  # Prefer the memory map, which processes share.
+            self._vectors[encoder.key] = vectors
+
+    def vectors(self, encoder: Encoder) -> Vectors:
+        self.add_vectors(encoder)
+        return self._vectors[encoder.key]
+
+    def _vector_path(self, encoder: Encoder) -> Path:
+        return self._path.with_stem(f"{self._path.stem}-{encoder.key}")
+
+
+def _index_path(cache: Path, digest: str, branch: str) -> Path:
+    key = hashlib.sha256(repr((FORMAT, digest, branch)).encode()).hexdigest()[:24]
+    return cache / "indexes" / f"{key}.arrays"
+
+
+def _index_terms(terms: Sequence[Term]) -> Arrays:
+    names_by_term = [_distinct_names(term) for term in terms]
+    keys, texts, scopes = zip(*(name for names in names_by_term for name in names), strict=True)
+    return {
+        "term_ids": pack_texts(term.id for term in terms),
+        "definitions": pack_texts(term.definition for term in terms),
+        "name_keys": pack_texts(keys),
+        "name_texts": pack_texts(texts),
+        "name_scopes": np.array(scopes, np.uint8),
+        "name_starts": np.cumsum([0, *map(len, names_by_term)]),
+        **NgramIndex.build(keys).arrays,
+        **WordIndex.build(keys).arrays,
+    }
+
+
+def _distinct_names(term: Term) -> list[Name]:
+    """Return the label, then the synonyms. Of two spellings, the closer scope stays."""
+    names: dict[str, Name] = {}
+    synonyms = [(synonym.text, SCOPES.index(synonym.scope)) for synonym in term.synonyms]
+    for text, scope in [(term.label, 0), *sorted(synonyms, key=lambda pair: pair[1])]:
+        key = normalise(text)
+        names.setdefault(key, Name(key, text, scope))
+    return list(names.values())

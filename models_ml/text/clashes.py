@@ -1,0 +1,143 @@
+"""Differences that encoders and n-grams barely see, but that turn a match into its opposite.
+
+The word lists are general English. Digits and signs work in any language.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+FILLERS = _words("a an and any as at be by for from in is my of on or the to with")
+NEGATIONS = _words(
+    "no not non never without cannot cant couldnt dont doesnt didnt isnt wont unable inability"
+)
+ABSENT = _words("absent absence lack lacking loss lost missing free negative")
+LESS = _words("decrease decreased decreasing reduced reduction diminished low lowered less poor")
+MORE = _words("increase increased increasing elevated elevation raised high excess excessive gain")
+# These say that something is wanting, so they agree with a negation.
+WANTING = ABSENT | LESS | _words("difficulty trouble problem problems impaired impairment")
+NEGATING_PREFIXES = ("non", "un", "in", "im", "ir", "dis", "ab", "a")
+OPPOSITE_PREFIXES = (
+    ("hyper", "hypo"),
+    ("macro", "micro"),
+    ("over", "under"),
+    ("pre", "post"),
+    ("intra", "extra"),
+    ("endo", "exo"),
+    ("supra", "infra"),
+    ("tachy", "brady"),
+)
+OPPOSITE_WORDS = {
+    "amount": (MORE, LESS | ABSENT),
+    "sign": (_words("+ positive"), _words("- negative")),
+    "comparison": (_words("> ≥"), _words("< ≤")),
+    "side": (_words("left"), _words("right")),
+    "height": (_words("upper superior top"), _words("lower inferior bottom")),
+    "facing": (_words("front anterior"), _words("rear posterior")),
+    "depth": (_words("inner internal inside indoor"), _words("outer external outside outdoor")),
+    "size": (_words("large big enlarged major"), _words("small tiny minor")),
+    "length": (_words("long tall"), _words("short")),
+    "width": (_words("wide broad thick"), _words("narrow thin")),
+    "speed": (_words("fast rapid"), _words("slow")),
+    "time": (_words("early"), _words("late delayed")),
+    "warmth": (_words("hot warm heat"), _words("cold")),
+    "sex": (_words("male men mens"), _words("female women womens")),
+}
+PREFIX_POLES = {
+    prefix: (pair[0], end) for pair in OPPOSITE_PREFIXES for end, prefix in enumerate(pair)
+}
+NUMBER_WORDS = {
+    word: str(value)
+    for series in (
+        "one two three four five six seven eight nine ten eleven twelve",
+        "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
+        "i ii iii iv v vi vii viii ix x xi xii",
+    )
+    for value, word in enumerate(series.split(), 1)
+}
+DIGITS = re.compile(r"\d*\.?\d+")
+STEM_LENGTH = 4
+
+
+# An axis and one of its two ends.
+Pole = tuple[str, int]
+
+
+class Marks(NamedTuple):
+    """What a text says that another could contradict."""
+
+    words: set[str]
+    stated: set[str]  # Stems of words outside a negation.
+    denied: set[str]  # Stems of words inside one.
+    unprefixed: set[str]  # "stable" for "unstable".
+    poles: set[Pole]
+    numbers: set[float]
+
+
+def find_clashes(phrase: str, name: str) -> tuple[str, ...]:
+    """Return the ways in which two normalised texts contradict each other."""
+    one, other = _marks(phrase), _marks(name)
+    found: tuple[str, ...] = ()
+    if _negates(one, other) or _negates(other, one):
+        found += ("negation",)
+    if one.poles and other.poles:
+        mine, theirs = one.poles - other.poles, other.poles - one.poles
+        axes = {axis for axis, end in mine if (axis, 1 - end) in theirs}
+        found += ("opposite",) * bool(axes - {"side"}) + ("side",) * ("side" in axes)
+    if not (one.numbers <= other.numbers or other.numbers <= one.numbers):
+        found += ("number",)
+    return found
+
+
+def _negates(one: Marks, other: Marks) -> bool:
+    if one.denied.isdisjoint(other.stated) and one.unprefixed.isdisjoint(other.words):
+        return False
+    if (other.words & WANTING) - one.words:
+        return False
+    plain = (one.unprefixed & other.words) - one.words
+    stems = {word[:STEM_LENGTH] for word in plain} | (one.denied - one.stated)
+    return not stems.isdisjoint(other.stated)
+
+
+@lru_cache(maxsize=20_000)
+def _marks(text: str) -> Marks:
+    words = text.split()
+    marks = Marks(set(words), set(), set(), set(), set(), set())
+    negation = ""
+    for word in words:
+        if word in NEGATIONS or word in ("but", "with"):
+            negation = word if word in NEGATIONS else ""
+        elif word not in FILLERS:
+            (marks.denied if negation else marks.stated).add(word[:STEM_LENGTH])
+            negation = "" if negation == "non" else negation
+        unprefixed, poles, numbers = _word_marks(word)
+        marks.unprefixed.update(unprefixed)
+        marks.poles.update(poles)
+        marks.numbers.update(numbers)
+    if words and words[0] in ("i", "v", "x"):  # A pronoun or a letter, as in "x ray".
+        marks.numbers.discard(float(NUMBER_WORDS[words[0]]))
+    return marks
+
+
+@lru_cache(maxsize=50_000)
+def _word_marks(word: str) -> tuple[list[str], list[Pole], list[float]]:
+    unprefixed = [
+        word.removeprefix(prefix)
+        for prefix in NEGATING_PREFIXES
+        if word.startswith(prefix) and len(word) > len(prefix) + STEM_LENGTH
+    ]
+    poles = [
+        (axis, end) for axis, ends in OPPOSITE_WORDS.items() for end in (0, 1) if word in ends[end]
+    ]
+    for prefix, (axis, end) in PREFIX_POLES.items():
+        if word.startswith(prefix):
+            poles.append((axis + word.removeprefix(prefix)[:STEM_LENGTH], end))
+            if axis == "hyper":  # These two also contradict plain words such as "low".
+                poles.append(("amount", end))
+    numbers = [float(digits) for digits in DIGITS.findall(NUMBER_WORDS.get(word, word))]
+    return unprefixed, poles, numbers

@@ -1,0 +1,78 @@
+"""What batch commands share: messages, progress bars and tables out."""
+
+import csv
+import io
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from tqdm import tqdm
+
+from models_ml.progress import Progress
+from models_ml.storage import replacing
+from ontologies.errors import InputError
+
+
+def tell(message: str) -> None:
+    print(f"termloom: {message}", file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
+    # A log keeps every redraw, so it gets few.
+    interval = 0.1 if sys.stderr.isatty() else 5
+    layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+    with tqdm(desc=title, total=1, mininterval=interval, bar_format=layout) as bar:
+
+        def show(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield show
+
+
+def check_output(output: Path | None, *, inputs: Iterable[Path]) -> None:
+    """Refuse before the work is done, and not after."""
+    if output is None:
+        return
+    if output.is_dir():
+        raise InputError(f"{output} is a folder. Name a file to write.")
+    if not output.parent.is_dir():
+        raise InputError(f"{output} cannot be written: there is no folder {output.parent}.")
+    if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"{output} is one of the inputs. Name another file to write.")
+
+
+def write_table(output: Path | None, rows: Iterable[Sequence[object]]) -> None:
+    """Write UTF-8 with tabs, to standard output if no file is named."""
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
+    data = text.getvalue().encode()
+    if output is None:
+        _write_standard_output(data)
+        return
+    try:
+        _write_file(output, data)
+    except OSError as error:
+        raise InputError(f"{output} could not be written: {error.strerror}.") from error
+
+
+def _write_file(path: Path, data: bytes) -> None:
+    if path.exists() and not path.is_file():  # A pipe or device must not be replaced.
+        path.write_bytes(data)
+        return
+    with replacing(path.resolve()) as draft:
+        draft.write_bytes(data)
+        if path.exists():
+            shutil.copymode(path, draft)
+
+
+def _write_standard_output(data: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:  # A reader such as `head` has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
