@@ -7,7 +7,13 @@ import sys
 from datetime import datetime, time
 from decimal import Decimal
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 MAX_MEMORY = 2 << 30
 
@@ -26,10 +32,11 @@ def cell_text(value: object) -> str:
 def filled_rows(sheet: CalamineSheet) -> list[tuple[int, list[str]]]:
     grid = sheet.to_python(skip_empty_area=False)
     # A cell merged downwards, such as a group beside its phrases, belongs to each of its rows.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        for row in grid[top + 1 : bottom + 1]:
-            if left < len(row) and any(cell != "" for cell in row):
-                row[left] = grid[top][left]
+    with contextlib.suppress(MergedCellsNotSupported):
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+            for row in grid[top + 1 : bottom + 1]:
+                if left < len(row) and any(cell != "" for cell in row):
+                    row[left] = grid[top][left]
     return [
         (number, [cell_text(cell) for cell in row])
         for number, row in enumerate(grid, 1)
