@@ -14,9 +14,9 @@ from ontologies.terms import Edge, Scope, Synonym, Term
 Json = dict[str, Any]
 
 _PARENT_PREDICATES = ("is_a", "subClassOf", "rdfs:subClassOf", v.RDFS + "subClassOf")
-_HALF_A_CHARACTER = re.compile(
-    "[\0\ud800-\udfff]"
-)  # JSON can escape these; no database takes them.
+_NODE_TYPES = ("", "CLASS", "PROPERTY", "INDIVIDUAL")
+# JSON can escape these; no database takes them.
+_HALF_A_CHARACTER = re.compile("[\0\ud800-\udfff]")
 
 
 class _ShapeError(Exception):
@@ -70,7 +70,9 @@ def _read_terms(graphs: list[Json], draft: Draft) -> None:
     for node in (node for graph in graphs for node in _objects(graph, "nodes")):
         key = _text(node, "id")
         # Some writers leave the type out. A bare id is then only a mention of an outside term.
-        kind = _text(node, "type") or ("CLASS" if _text(node, "lbl") else "")
+        kind = _text(node, "type").upper() or ("CLASS" if _text(node, "lbl") else "")
+        if kind not in _NODE_TYPES:
+            draft.warn("Nodes of an unknown type were skipped", key)
         known = draft.terms.get(key)
         if key and kind == "CLASS" and not v.is_built_in(key) and not (known and known.label):
             draft.terms[key] = _term(key, node, parents[key], edges[key])

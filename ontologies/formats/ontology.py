@@ -5,7 +5,11 @@ from pathlib import Path
 
 from ontologies.formats.assembly import Draft
 from ontologies.formats.files import decode, plain_name, read_bytes, unopenable
+from ontologies.formats.obo import read_obo
+from ontologies.formats.obographs import read_obographs
 from ontologies.formats.syntax import Syntax, UnsupportedError, recognise
+from ontologies.formats.term_table import read_term_table
+from ontologies.formats.workbooks import is_workbook
 from ontologies.terms import Ontology
 
 # Raise this when a reader gives another result for the same file, so that caches are rebuilt.
@@ -17,7 +21,15 @@ _BY_SUFFIX = {".obo": Syntax.OBO, ".ttl": Syntax.TURTLE}
 def read_ontology(path: Path, *, name: str = "", language: str = "en") -> Ontology:
     """Read the file, or raise FormatError. Messages call the file `name`."""
     name = name or path.name
-    return _read_draft(path, name, language).finish()
+    data = read_bytes(path, name)
+    if is_workbook(data):
+        return read_term_table(data, name, language).finish()
+    text, encoding = decode(data, name)
+    del data
+    draft = _read_text(text, name, language)
+    if not encoding.startswith("utf") and not text.isascii():
+        draft.warn(f"The file is not UTF-8 and was read as {encoding}, so check its accents")
+    return draft.finish()
 
 
 def ontology_digest(path: Path, *, language: str = "en") -> str:
@@ -30,30 +42,17 @@ def ontology_digest(path: Path, *, language: str = "en") -> str:
         raise unopenable(path.name, error) from error
 
 
-def _read_draft(path: Path, name: str, language: str) -> Draft:
-    # Each reader is imported when its format is met, which keeps commands quick to start.
-    from ontologies.formats.workbooks import is_workbook
+def _read_text(text: str, name: str, language: str) -> Draft:
+    match recognise(text) or _BY_SUFFIX.get(plain_name(name).suffix.lower()):
+        case None:
+            return read_term_table(text, name, language)
+        case Syntax.OBO:
+            return read_obo(text, name, language)
+        case Syntax.JSON:
+            return read_obographs(text, name)
+        case Syntax.XML | Syntax.TURTLE as syntax:
+            from ontologies.formats.rdf import read_rdf  # Its parser is slow to load.
 
-    data = read_bytes(path, name)
-    text = "" if is_workbook(data) else decode(data, name)[0]
-    syntax = recognise(text)
-    if text and syntax is None:
-        syntax = _BY_SUFFIX.get(plain_name(name).suffix.lower())
-    if syntax is None:
-        from ontologies.formats.term_table import read_term_table
-
-        return read_term_table(text or data, name, language)
-    del data
-    if syntax is Syntax.OBO:
-        from ontologies.formats.obo import read_obo
-
-        return read_obo(text, name, language)
-    if syntax is Syntax.JSON:
-        from ontologies.formats.obographs import read_obographs
-
-        return read_obographs(text, name)
-    if syntax in (Syntax.XML, Syntax.TURTLE):
-        from ontologies.formats.rdf import read_rdf
-
-        return read_rdf(text, name, syntax, language)
-    raise UnsupportedError(name, syntax)
+            return read_rdf(text, name, syntax, language)
+        case syntax:
+            raise UnsupportedError(name, syntax)

@@ -44,7 +44,7 @@ def guess_columns(table: Table) -> Columns:
     """Go by the header's names, and by the cells for what the names leave open."""
     sample = table.rows[:_SAMPLE]
     values = [[row.cells[i] for row in sample if row.cells[i]] for i in range(len(table.header))]
-    named = [(role, i) for i, name in enumerate(table.header) if (role := _role(name))]
+    named = [(ranked, i) for i, name in enumerate(table.header) if (ranked := _role(name))]
     found: dict[str, int] = {}
     for (role, _), position in sorted(named, key=lambda pair: (not values[pair[1]], pair)):
         found.setdefault(role, position)
@@ -56,8 +56,8 @@ def guess_columns(table: Table) -> Columns:
     if not named:
         for position, cells in enumerate(values):
             if position != found["phrase"] and cells:
-                role = _role_by_content(cells, after_phrase=position > found["phrase"])
-                found.setdefault(role, position)
+                likely = _role_by_content(cells, after_phrase=position > found["phrase"])
+                found.setdefault(likely, position)
     return Columns(found["phrase"], found.get("group"), found.get("code"), found.get("count"))
 
 

@@ -53,6 +53,9 @@ def read_sssom(path: Path, *, name: str = "") -> tuple[MappingSet, list[Problem]
     """Return the good rows and what is wrong with the others, or raise FormatError."""
     table = _read_table(path, name or path.name)
     columns = _find_columns(table)
+    if not table.rows:
+        cause = "there is a header but no mappings under it."
+        raise FormatError(table.name, cause, table.header_line)
     metadata, prefixes = _read_metadata(table)
     shared = {key: metadata[key] for key in _SHARED if key in metadata}
     rows, problems, unclear_dates = [], [], []

@@ -16,6 +16,7 @@ from ontologies.formats.workbooks import Sheet, read_sheets
 
 MAX_CELLS = 50_000_000
 _SEPARATOR_HINT = re.compile(r'"?sep=([^"\n])"?[,;\t]*$', re.IGNORECASE)
+_FENCE = re.compile(r"```\w*\s*$")  # Around a table that was pasted from Markdown.
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Table:
 
 def table_from_text(text: str, name: str, options: TableOptions, vocabulary: Vocabulary) -> Table:
     lines = split_lines(unix_newlines(text).removesuffix("\x1a"), name)
+    if len(lines) > 2 and _FENCE.match(lines[0]) and _FENCE.match(lines[-1]):
+        lines[0] = lines[-1] = "\n"
     separator = options.separator
     if lines and (hint := _SEPARATOR_HINT.match(lines[0])):
         lines[0] = "\n"

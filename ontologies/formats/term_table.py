@@ -9,6 +9,7 @@ from ontologies.errors import FormatError
 from ontologies.formats.assembly import Draft
 from ontologies.formats.headers import name_words
 from ontologies.formats.languages import Text, choose, choose_label
+from ontologies.formats.layouts import other_layout
 from ontologies.formats.problems import quoted
 from ontologies.formats.syntax import UnsupportedError
 from ontologies.formats.tables import Row, Table, TableOptions, table_from_text, table_from_workbook
@@ -35,10 +36,6 @@ _ROLES = {
     name.removesuffix("s"): (role, rank)
     for role, names in _NAMES.items()
     for rank, name in enumerate(names.split())
-}
-_OTHER_LAYOUTS = {
-    "an OMOP Athena table": {"vocabularyid", "conceptclassid"},
-    "a SNOMED CT RF2 table": {"effectivetime", "moduleid"},
 }
 _LEVEL = re.compile(r"(?:level|tier|l)\d+")
 _IRI = re.compile(r"(?:[a-z][a-z0-9+.-]*://|urn:)[^\s<>\"{}|\\^`]+", re.IGNORECASE)
@@ -67,9 +64,11 @@ class _Entry:
 def read_term_table(content: str | bytes, name: str, language: str) -> Draft:
     """Read decoded text, or the bytes of a workbook."""
     if isinstance(content, str):
+        _refuse_other_layouts(content, name)
         table = table_from_text(content, name, TableOptions(), _is_known)
     else:
         table = table_from_workbook(content, name, TableOptions(), _is_known)
+        _refuse_other_layouts("\t".join(table.header), name)
     columns = _find_columns(table)
     draft = Draft(name)
     if "parent" not in columns:
@@ -92,6 +91,11 @@ def read_term_table(content: str | bytes, name: str, language: str) -> Draft:
     return draft
 
 
+def _refuse_other_layouts(opening: str, name: str) -> None:
+    if layout := other_layout(opening):
+        raise UnsupportedError(name, layout)
+
+
 def _key(cell: str) -> str:
     return "".join(name_words(cell)).removesuffix("s")
 
@@ -103,9 +107,6 @@ def _is_known(cell: str) -> int:
 def _find_columns(table: Table) -> dict[str, list[int]]:
     """Return the positions of each role's columns, the most telling first."""
     keys = [_key(name) for name in table.header]
-    for layout, marks in _OTHER_LAYOUTS.items():
-        if marks <= set(keys):
-            raise UnsupportedError(table.name, layout)
     # "Synonym 2" is one more synonym column.
     stems = [
         key.rstrip("0123456789") if key.startswith(("synonym", "parent")) else key for key in keys
