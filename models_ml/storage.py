@@ -4,7 +4,6 @@ import json
 import mmap
 import os
 import uuid
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,7 +17,7 @@ Floats = NDArray[np.float32]
 Integers = NDArray[np.integer[Any]]
 
 ALIGNMENT = 64
-CHECKSUM_SIZE = 4
+CHECKSUM_SIZE = 8
 
 
 @contextmanager
@@ -38,14 +37,13 @@ def save_arrays(path: Path, arrays: Arrays) -> None:
     """Write a line of JSON that lists the arrays, then their bytes, then a checksum of both."""
     layout = {name: (array.dtype.str, array.shape) for name, array in arrays.items()}
     parts = [np.frombuffer(json.dumps(layout).encode() + b"\n", np.uint8), *arrays.values()]
-    checksum = 0
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as draft, draft.open("wb") as file:
         for part in parts:
-            for block in (part.ravel().data, bytes(-part.nbytes % ALIGNMENT)):
-                file.write(block)
-                checksum = zlib.crc32(block, checksum)
-        file.write(checksum.to_bytes(CHECKSUM_SIZE))
+            file.write(part.ravel().data)
+            file.write(bytes(-part.nbytes % ALIGNMENT))
+        file.flush()
+        file.write(_checksum(np.memmap(draft, mode="r")))
 
 
 def load_arrays(path: Path) -> Arrays | None:
@@ -55,8 +53,9 @@ def load_arrays(path: Path) -> Arrays | None:
             mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     except (OSError, ValueError):  # An empty file cannot be mapped.
         return None
-    checksum = zlib.crc32(memoryview(mapped)[:-CHECKSUM_SIZE])
-    if len(mapped) < ALIGNMENT or checksum.to_bytes(CHECKSUM_SIZE) != mapped[-CHECKSUM_SIZE:]:
+    if len(mapped) % ALIGNMENT != CHECKSUM_SIZE:
+        return None
+    if _checksum(np.frombuffer(mapped, np.uint8)[:-CHECKSUM_SIZE]) != mapped[-CHECKSUM_SIZE:]:
         return None
     header = mapped.readline()
     arrays, offset = {}, len(header)
@@ -65,6 +64,11 @@ def load_arrays(path: Path) -> Arrays | None:
         arrays[name] = np.ndarray(shape, dtype, mapped, offset)
         offset += arrays[name].nbytes
     return arrays
+
+
+def _checksum(content: NDArray[np.uint8]) -> bytes:
+    """Sum 64-bit words, far faster than a CRC. Inverted, so that a file of zeros fails."""
+    return bytes((~content.view(np.uint64).sum()).tobytes())
 
 
 def pack_texts(texts: Iterable[str]) -> NDArray[np.uint8]:

@@ -12,5 +12,5 @@ class Candidate:
     matched_scope: str  # "label", or the synonym's scope.
     exact: bool  # Some phrase equals that name after normalising.
     voters: tuple[int, ...]  # Positions of the phrases whose own first choice is this term.
-    clashes: tuple[str, ...]  # From "negation", "opposite", "side" and "number".
+    clashes: tuple[str, ...]  # With any phrase: "negation", "opposite", "side" or "number".
     ambiguous: bool  # The exact name belongs to several terms.

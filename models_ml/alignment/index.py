@@ -1,7 +1,7 @@
 """Everything that ranking needs to know of an ontology's branch, kept in the cache folder."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -19,15 +19,17 @@ from models_ml.storage import (
     unpack_texts,
 )
 from models_ml.text.encoders import Encoder, unit_vectors
-from models_ml.text.ngrams import NgramIndex
+from models_ml.text.ngrams import NgramIndex, build_ngrams
 from models_ml.text.normalise import normalise
-from models_ml.text.words import WordIndex
+from models_ml.text.postings import Postings, build_postings
+from models_ml.text.stems import rarity, stems
 from ontologies.errors import InputError
 from ontologies.terms import Ontology, Scope, Term
 
 # Raise this when the same terms would give other arrays, as after a change to `normalise`.
-FORMAT = 1
+FORMAT = 2
 SCOPES = ("label", *(scope.value for scope in Scope))
+LABEL = SCOPES.index("label")
 
 
 class Name(NamedTuple):
@@ -54,11 +56,10 @@ class TermIndex:
         self.name_scopes: Integers = arrays["name_scopes"]
         self.name_starts: Integers = arrays["name_starts"]  # Each term's first name, then the end.
         self.name_terms = np.repeat(np.arange(len(self.term_ids)), np.diff(self.name_starts))
-        self.ngrams, self.words = NgramIndex(arrays), WordIndex(arrays)
-        self._names_by_key = defaultdict(list)
-        for name, key in enumerate(self.name_keys):
-            if key:
-                self._names_by_key[key].append(name)
+        self.name_weights: Floats = arrays["name_weights"]  # The summed rarity of its stems.
+        self.ngrams = NgramIndex(arrays, len(self.name_keys))
+        self.words, self.stems = Postings("word", arrays), Postings("stem", arrays)
+        self._exact = Postings("exact", arrays)
 
     @classmethod
     def open(cls, cache: Path, *, digest: str, branch: str) -> Self | None:
@@ -80,9 +81,9 @@ class TermIndex:
     def label(self, term: int) -> str:
         return self.name_texts[int(self.name_starts[term])]
 
-    def exact_names(self, key: str) -> Sequence[int]:
+    def exact_names(self, key: str) -> Integers:
         """Return the names that normalise to `key`: at most one for each term."""
-        return self._names_by_key.get(key, ())
+        return self._exact.holding(key)
 
     def has_vectors(self, encoder: Encoder) -> bool:
         if encoder.key not in self._vectors and (arrays := load_arrays(self._vector_path(encoder))):
@@ -127,16 +128,26 @@ def _index_terms(terms: Sequence[Term]) -> Arrays:
         "name_texts": pack_texts(texts),
         "name_scopes": np.array(scopes, np.uint8),
         "name_starts": np.cumsum([0, *map(len, names_by_term)]),
-        **NgramIndex.build(keys).arrays,
-        **WordIndex.build(keys).arrays,
+        **build_ngrams(keys),
+        **build_postings("exact", ([key] if key else [] for key in keys)),
+        **build_postings("word", map(str.split, keys)),
+        **_index_stems(keys),
     }
+
+
+def _index_stems(keys: Sequence[str]) -> Arrays:
+    stems_by_name = [stems(key) for key in keys]
+    holders = Counter(stem for held in stems_by_name for stem in held)
+    rarities = {stem: rarity(count, len(keys)) for stem, count in holders.items()}
+    weights = [sum(rarities[stem] for stem in held) or 1 for held in stems_by_name]
+    return {"name_weights": np.array(weights, np.float32), **build_postings("stem", stems_by_name)}
 
 
 def _distinct_names(term: Term) -> list[Name]:
     """Return the label, then the synonyms. Of two spellings, the closer scope stays."""
     names: dict[str, Name] = {}
     synonyms = [(synonym.text, SCOPES.index(synonym.scope)) for synonym in term.synonyms]
-    for text, scope in [(term.label, 0), *sorted(synonyms, key=lambda pair: pair[1])]:
+    for text, scope in [(term.label, LABEL), *sorted(synonyms, key=lambda pair: pair[1])]:
         key = normalise(text)
         names.setdefault(key, Name(key, text, scope))
     return list(names.values())

@@ -17,7 +17,7 @@ from models_ml.storage import Integers
 from models_ml.text.encoders import Encoder
 
 # Raise this when the same index and encoder would give other candidates or confidences.
-METHOD = 1
+METHOD = 2
 SHORTLIST = 40
 
 

@@ -13,7 +13,7 @@ MIN_CLOSENESS = 0.25
 def find_names(index: TermIndex, query: Query, limit: int) -> Integers:
     """Return a name for each of the best terms: exact, then completing every word, then near."""
     scores = query.closeness() + 2 * _completions(index, query.key)
-    scores[list(query.exact_names)] += 2
+    scores[query.exact_names] += 2
     by_term = np.maximum.reduceat(scores, index.name_starts[:-1])
     terms = [term for term in highest(by_term, limit) if by_term[term] >= MIN_CLOSENESS]
     spans = [index.name_starts[term : term + 2] for term in terms]

@@ -21,7 +21,7 @@ class Vote:
         probabilities = blend.probabilities(scores)
         self.order: list[int] = np.argsort(-probabilities, kind="stable").tolist()
         self._confidences: list[float] = probabilities.tolist()
-        self._exact: list[bool] = exact.any(axis=0).tolist()
+        self._exact: list[bool] = exact.max(axis=0).tolist()
         # The phrase that shows each term best: one that names it, else the closest.
         self._witnesses: list[int] = np.lexsort((scores, exact), axis=0)[-1].tolist()
         self._voters = defaultdict(list)

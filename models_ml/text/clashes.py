@@ -21,7 +21,8 @@ LESS = _words("decrease decreased decreasing reduced reduction diminished low lo
 MORE = _words("increase increased increasing elevated elevation raised high excess excessive gain")
 # These say that something is wanting, so they agree with a negation.
 WANTING = ABSENT | LESS | _words("difficulty trouble problem problems impaired impairment")
-NEGATING_PREFIXES = ("non", "un", "in", "im", "ir", "dis", "ab", "a")
+# With the fewest letters that must follow: "unpaid" denies "paid", but "inform" not "form".
+NEGATING_PREFIXES = {"non": 4, "un": 4, "in": 5, "im": 5, "ir": 5, "dis": 5, "ab": 5, "a": 5}
 OPPOSITE_PREFIXES = (
     ("hyper", "hypo"),
     ("macro", "micro"),
@@ -94,6 +95,11 @@ def find_clashes(phrase: str, name: str) -> tuple[str, ...]:
     return found
 
 
+def numbers_in(text: str) -> set[float]:
+    """Return the numbers of a normalised text, whether in digits, words or Roman numerals."""
+    return _marks(text).numbers
+
+
 def _negates(one: Marks, other: Marks) -> bool:
     if one.denied.isdisjoint(other.stated) and one.unprefixed.isdisjoint(other.words):
         return False
@@ -128,8 +134,8 @@ def _marks(text: str) -> Marks:
 def _word_marks(word: str) -> tuple[list[str], list[Pole], list[float]]:
     unprefixed = [
         word.removeprefix(prefix)
-        for prefix in NEGATING_PREFIXES
-        if word.startswith(prefix) and len(word) > len(prefix) + STEM_LENGTH
+        for prefix, rest in NEGATING_PREFIXES.items()
+        if word.startswith(prefix) and len(word) >= len(prefix) + rest
     ]
     poles = [
         (axis, end) for axis, ends in OPPOSITE_WORDS.items() for end in (0, 1) if word in ends[end]

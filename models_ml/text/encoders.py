@@ -17,7 +17,7 @@ __all__ = ["Encoder", "EncoderUnavailableError", "load_encoder", "unit_vectors"]
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 # Raise this when the same model files would give other vectors.
-RECIPE = 1
+RECIPE = 2
 MAX_TOKENS = 64
 # Batches this small stay in the processor's cache.
 TOKENS_PER_BATCH = 256
@@ -73,7 +73,8 @@ class OnnxEncoder:
         self._width = self._run([self._tokenizer.encode("a").ids]).shape[1]
 
     def encode(self, texts: Sequence[str], progress: Progress = ignore_progress) -> Floats:
-        tokens = [self._tokenizer.encode(text).ids for text in texts]
+        # Some ontologies write underscores for spaces, which a tokenizer would read as words.
+        tokens = [self._tokenizer.encode(text.replace("_", " ")).ids for text in texts]
         batches = list(_batches(tokens))
         vectors = np.empty((len(texts), self._width), np.float32)
         done, total = 0, sum(map(len, tokens))

@@ -10,9 +10,11 @@ import numpy as np
 import onnx
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-# Without VNNI, x86 adds pairs of 8-bit products in 16 bits: 2 × 255 × 64 just fits.
+from models_ml.storage import Arrays
+
+# Without VNNI, x86 adds pairs of 8-bit products in 16 bits: 2 * 255 * 64 just fits.
 WEIGHT_LIMIT = 64
-SHARED_CONSTANTS = {
+SHARED_CONSTANTS: Arrays = {
     "q/step": np.array(1 / 127, np.float32),
     "q/zero": np.array(128, np.uint8),
     "q/tiny": np.array(1e-12, np.float32),

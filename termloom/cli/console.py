@@ -48,9 +48,7 @@ def check_output(output: Path | None, *, inputs: Iterable[Path]) -> None:
 
 def write_table(output: Path | None, rows: Iterable[Sequence[object]]) -> None:
     """Write UTF-8 with tabs, to standard output if no file is named."""
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
-    data = text.getvalue().encode()
+    data = "".join(map(_line, rows)).encode()
     if output is None:
         _write_standard_output(data)
         return
@@ -58,6 +56,13 @@ def write_table(output: Path | None, rows: Iterable[Sequence[object]]) -> None:
         _write_file(output, data)
     except OSError as error:
         raise InputError(f"{output} could not be written: {error.strerror}.") from error
+
+
+def _line(row: Sequence[object]) -> str:
+    # The writer quotes a carriage return only if its own lines end with one.
+    text = io.StringIO()
+    csv.writer(text, csv.excel_tab).writerow(row)
+    return text.getvalue().removesuffix("\r\n") + "\n"
 
 
 def _write_file(path: Path, data: bytes) -> None:
