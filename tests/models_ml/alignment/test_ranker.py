@@ -72,6 +72,8 @@ def test_accents_and_greek_letters_match_exactly(ranker_of, phrase, label):
         ("hypotensive", "hypotension", "hypertension", "opposite"),
         ("left knee ache", "left knee pain", "right knee pain", "side"),
         ("type 2 diabetic", "type 2 diabetes", "type 1 diabetes", "number"),
+        ("painful left knee", "knee pain", "painful right knee", "side"),
+        ("upper back ache", "back pain", "lower back ache", "opposite"),
         ("grade II sprains", "grade 2 sprain", "grade III sprain", "number"),
         ("unpaid holiday", "holiday without pay", "paid holiday", "negation"),
     ],
