@@ -1,6 +1,7 @@
 """Where Termloom keeps its files."""
 
 import os
+import secrets
 from pathlib import Path
 
 import platformdirs
@@ -17,3 +18,15 @@ def home_folder() -> Path:
 def cache_folder() -> Path:
     """Return the folder of indexes and vectors, all of which can be rebuilt."""
     return home_folder() / "cache"
+
+
+def secret_key() -> str:
+    """Return this installation's secret, which is made at the first call."""
+    from filelock import FileLock
+
+    path = home_folder() / "secret-key"
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text()

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from ontologies.errors import InputError
-from termloom.cli import align
+from termloom.cli import align, server
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -13,10 +13,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="termloom", description="Turn your own words into a maintained ontology."
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    server.add_to(commands)
     align.add_to(commands)
-    options = parser.parse_args(arguments)
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
     try:
-        options.run(options)
+        if arguments[:1] == ["manage"]:  # Django parses its own options.
+            server.manage(arguments[1:])
+        else:
+            options = parser.parse_args(arguments)
+            options.run(options)
     except (InputError, OSError) as error:
         print(f"termloom: {error}", file=sys.stderr)
         return 1

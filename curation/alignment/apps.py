@@ -1,0 +1,9 @@
+from django.apps import AppConfig
+
+
+class AlignmentConfig(AppConfig):
+    name = "curation.alignment"
+
+    def ready(self) -> None:
+        # These register their jobs and their kinds of change.
+        from curation.alignment import decisions, ranking, targets  # noqa: F401

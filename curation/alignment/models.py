@@ -1,0 +1,149 @@
+"""What groups are aligned with, what the models propose, and what people decide."""
+
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+
+from curation.concepts.models import Group
+from curation.history.models import Undoable
+from curation.projects.models import Project, User
+from ontologies.models import Release
+
+
+class TargetQuerySet(models.QuerySet["Target"]):
+    def of(self, project: Project) -> Self:
+        return self.filter(project=project, live=True).select_related("release").order_by("pk")
+
+
+class Target(Undoable):
+    """An ontology, or a branch of one, that a project aligns with."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="targets")
+    release = models.ForeignKey(Release, models.PROTECT, related_name="targets")
+    branch = models.TextField(blank=True)
+    branch_label = models.TextField(blank=True)
+
+    objects = TargetQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.release} › {self.branch_label}" if self.branch else str(self.release)
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('alignment:align', args=[self.project_id])}?target={self.pk}"
+
+    @property
+    def subject(self) -> str:
+        return f"target:{self.pk}"
+
+
+class Stage(models.IntegerChoices):
+    """How good a ranking is. Better ones take longer, and nobody waits for them."""
+
+    LEXICAL = 1
+    DENSE = 2
+
+
+class Ranking(models.Model):
+    """A group's candidates. They are derived: a job may replace them at any time."""
+
+    target = models.ForeignKey(Target, models.CASCADE, related_name="rankings", db_index=False)
+    group = models.ForeignKey(Group, models.CASCADE, related_name="rankings")
+    revision = models.PositiveBigIntegerField()  # The group's, when it was ranked.
+    branch = models.TextField(blank=True)
+    stage = models.PositiveSmallIntegerField(choices=Stage)
+    version = models.CharField(max_length=80)
+    failed = models.BooleanField(default=False)
+    confidence = models.FloatField(null=True)  # The first candidate's.
+    candidates = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("target", "group", name="one_ranking")]
+
+    def __str__(self) -> str:
+        return f"Candidates for {self.group}"
+
+
+class Verdict(models.TextChoices):
+    MATCH = "match"
+    REJECT = "reject"
+    NO_TERM = "no_term"
+    UNSURE = "unsure"
+
+
+class Manner(models.TextChoices):
+    SINGLE = "single"
+    BULK = "bulk"  # Accepted unread.
+    IMPORTED = "imported"
+
+
+class DecisionQuerySet(models.QuerySet["Decision"]):
+    def standing(self) -> Self:
+        return self.filter(live=True, group__live=True)
+
+    def final(self) -> Self:
+        """The verdicts that export and teach. One person's decision is enough."""
+        return self.standing().exclude(verdict=Verdict.UNSURE)
+
+
+class Decision(Undoable):
+    target = models.ForeignKey(Target, models.CASCADE, related_name="decisions", db_index=False)
+    group = models.ForeignKey(Group, models.CASCADE, related_name="decisions", db_index=False)
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    kind = models.CharField(max_length=10, blank=True)  # A MatchKind, if there is a term.
+    release = models.ForeignKey(Release, models.PROTECT, related_name="+")
+    term = models.TextField(blank=True)
+    term_label = models.TextField(blank=True)
+    manner = models.CharField(max_length=10, choices=Manner, default=Manner.SINGLE)
+    # The candidates that were on screen, as pairs of term and confidence, and who ranked them.
+    shown = models.JSONField(default=list)
+    model_version = models.CharField(max_length=80, blank=True)
+    rank = models.PositiveSmallIntegerField(null=True)  # Null if the term was not among them.
+    confidence = models.FloatField(null=True)
+    # What an imported file said of its own origin.
+    author = models.TextField(blank=True)
+    decided_on = models.DateField(null=True)
+
+    objects = DecisionQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["group", "target"]),
+            models.Index(fields=["target", "term"]),
+        ]
+
+    def __str__(self) -> str:
+        if self.verdict == Verdict.MATCH:
+            manner = "" if self.kind == "exact" else f" ({KIND_WORDS[self.kind].lower()})"
+            return f"Matched “{self.group}” to {self.term_label}{manner}"
+        if self.verdict == Verdict.REJECT:
+            return f"Rejected {self.term_label} for “{self.group}”"
+        if self.verdict == Verdict.NO_TERM:
+            return f"Found no term for “{self.group}”"
+        return f"Marked “{self.group}” as unsure"
+
+    @property
+    def by(self) -> str:
+        return self.author if self.manner == Manner.IMPORTED else self.actor.username
+
+    @property
+    def meaning(self) -> str:
+        return KIND_SENTENCES[self.kind].format(term=self.term_label, group=self.group.name)
+
+
+KIND_WORDS = {
+    "exact": "Same",
+    "close": "Close",
+    "broad": "Broader",
+    "narrow": "Narrower",
+    "related": "Related",
+}
+KIND_SENTENCES = {
+    "exact": "{term} is the same as {group}",
+    "close": "{term} is close to {group}",
+    "broad": "{term} is broader than {group}",
+    "narrow": "{term} is narrower than {group}",
+    "related": "{term} is related to {group}",
+}

@@ -1,0 +1,33 @@
+from django.urls import include, path
+
+from curation.alignment.decisions import decision_redo, decision_undo
+from curation.alignment.views import align, decide, exchange, targets
+
+in_target = [
+    path("queue/", align.queue, name="queue"),
+    path("groups/<int:group_id>/", align.card, name="card"),
+    path("groups/<int:group_id>/decide/", decide.decide, name="decide"),
+    path("undo/", decide.step_back, {"service": decision_undo}, name="undo"),
+    path("redo/", decide.step_back, {"service": decision_redo}, name="redo"),
+    path("term/", align.term, name="term"),
+    path("browse/", align.browse, name="browse"),
+    path("tree/", align.tree, name="tree"),
+    path("search/", align.search, name="search"),
+    path("retry/", align.retry, name="retry"),
+    path("remove/", targets.remove, name="remove_target"),
+    path("export.sssom.tsv", exchange.download, {"suffix": "sssom.tsv"}, name="sssom"),
+    path("export.xlsx", exchange.download, {"suffix": "xlsx"}, name="xlsx"),
+    path("export.csv", exchange.download, {"suffix": "csv"}, name="csv"),
+    path("mappings/", exchange.upload_mappings, name="upload_mappings"),
+    path("mappings/<uuid:upload_id>/", exchange.preview_mappings, name="preview_mappings"),
+]
+
+app_name = "alignment"
+urlpatterns = [
+    path("align/", align.align, name="align"),
+    path("export/", exchange.export, name="export"),
+    path("ontology/", targets.choose_ontology, name="choose_ontology"),
+    path("ontology/importing/<int:job_id>/", targets.importing, name="importing"),
+    path("ontology/<int:release_id>/", targets.choose_branch, name="choose_branch"),
+    path("targets/<int:target_id>/", include(in_target)),
+]

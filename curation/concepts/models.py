@@ -1,0 +1,136 @@
+"""The curator's own concepts: groups of phrases, and the files that they came from."""
+
+from typing import Self
+
+from django.db import models
+from django.db.models.functions import RowNumber
+from django.urls import reverse
+
+from curation.history.models import Undoable
+from curation.projects.models import Project
+from models_ml.text.normalise import normalise
+
+MAX_SEARCH_WORDS = 10
+
+
+class GroupQuerySet(models.QuerySet["Group"]):
+    def of(self, project: Project) -> Self:
+        return self.filter(project=project, live=True)
+
+    def matching(self, project: Project, words: str) -> Self:
+        """Keep the groups whose name, or one of whose phrases, holds the words."""
+        if not (words := words.strip()):
+            return self
+        holders = Phrase.objects.of(project).matching(words).values("group")
+        return self.filter(models.Q(name__icontains=words) | models.Q(pk__in=holders))
+
+    def by_mentions(self) -> Self:
+        return self.order_by("-mentions", "number")
+
+
+class Group(Undoable):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="groups", db_index=False)
+    number = models.PositiveIntegerField()  # Its id in exports, never given to another group.
+    name = models.TextField()
+    definition = models.TextField(blank=True)
+    code = models.TextField(blank=True)
+    iri = models.TextField(blank=True)  # Set when another tool gave it its id.
+    source_key = models.TextField(blank=True)  # How a later file finds it, even if renamed.
+    # The rest follows from the phrases; see tallies.py.
+    size = models.PositiveIntegerField(default=0)
+    mentions = models.PositiveBigIntegerField(default=0)
+    lead = models.TextField(blank=True)  # The most mentioned phrase.
+    revision = models.PositiveBigIntegerField(default=0)
+
+    objects = GroupQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("project", "number", name="one_group_number")]
+        indexes = [models.Index(fields=["project", "-mentions", "number"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('concepts:groups', args=[self.project_id])}?group={self.pk}"
+
+    @staticmethod
+    def id_for(number: int) -> str:
+        return f"{number:07}"
+
+    @staticmethod
+    def hint_for(name: str, lead: str) -> str:
+        """Return the lead phrase, where the name alone (often a mere number) does not say it."""
+        return "" if lead.casefold() == name.casefold() else lead
+
+    @property
+    def hint(self) -> str:
+        return self.hint_for(self.name, self.lead)
+
+    def iri_in(self, project: Project) -> str:
+        return self.iri or f"{project.namespace}group:{self.id_for(self.number)}"
+
+
+class PhraseQuerySet(models.QuerySet["Phrase"]):
+    def of(self, project: Project) -> Self:
+        return self.filter(project=project, live=True)
+
+    def matching(self, words: str) -> Self:
+        found = self
+        for word in normalise(words).split()[:MAX_SEARCH_WORDS]:
+            found = found.filter(folded__contains=word)
+        if words.strip() and found is self:  # Only punctuation, which folding drops.
+            return self.filter(text__contains=words.strip())
+        return found
+
+    def by_mentions(self) -> Self:
+        return self.order_by("-count", "pk")
+
+
+class Phrase(Undoable):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="phrases")
+    group = models.ForeignKey(Group, models.CASCADE, null=True, related_name="phrases")
+    text = models.TextField()
+    code = models.TextField(blank=True)
+    source_group = models.TextField(blank=True)  # The group cell of the file that brought it.
+    folded = models.TextField()  # The text and code, as searches compare them.
+    count = models.PositiveBigIntegerField(default=0)  # The sum over its source rows.
+
+    objects = PhraseQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Source(Undoable):
+    """An imported table."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="sources")
+    name = models.TextField()
+    header = models.JSONField()
+    columns = models.JSONField()  # The position of the phrase, group, code and count columns.
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SourceRowQuerySet(models.QuerySet["SourceRow"]):
+    def live(self) -> Self:
+        return self.filter(source__live=True)
+
+    def first_of_each_phrase(self, limit: int) -> Self:
+        place = models.Window(RowNumber(), partition_by="phrase", order_by="pk")
+        return self.alias(place=place).filter(place__lte=limit).order_by("pk")
+
+
+class SourceRow(models.Model):
+    source = models.ForeignKey(Source, models.CASCADE, related_name="rows")
+    phrase = models.ForeignKey(Phrase, models.CASCADE, related_name="rows")
+    line = models.PositiveIntegerField()
+    count = models.PositiveIntegerField()
+    cells = models.JSONField()
+
+    objects = SourceRowQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.source}, line {self.line}"

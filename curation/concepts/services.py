@@ -1,0 +1,128 @@
+"""Create, rename and remove groups, and move phrases between them."""
+
+from collections.abc import Collection, Sequence
+
+from django.db import transaction
+from django.db.models import Exists, Max, OuterRef
+
+from curation.concepts.models import Group, PhraseQuerySet
+from curation.history.models import Change, Undoable
+from curation.history.recording import Recorder, change_kind, change_record
+from curation.history.wording import counted
+from curation.projects.models import Project, User
+from ontologies.batches import batches
+from ontologies.errors import InputError
+
+GROUPING = change_kind("grouping", "Groups")
+
+
+def groups_insert(project: Project, groups: Sequence[Group]) -> None:
+    """Number and store new groups. They stay unseen until a change publishes them."""
+    for batch in batches(groups):
+        with transaction.atomic():
+            project.lock()
+            last = project.groups.aggregate(last=Max("number"))["last"] or 0
+            for number, group in enumerate(batch, last + 1):
+                group.project_id, group.number = project.pk, number
+            Group.objects.bulk_create(batch)
+
+
+def groups_publish(record: Recorder, groups: Sequence[Group]) -> None:
+    record.publish(Group, (group.pk for group in groups))
+    record.writes(f"group:{group.pk}" for group in groups)
+
+
+def groups_rely_on(record: Recorder, ids: Collection[int]) -> None:
+    """Make a change depend on groups, which must still exist."""
+    for batch in batches(ids):
+        if gone := Group.objects.filter(pk__in=batch, live=False).first():
+            raise InputError(f"The group “{gone}” has been removed meanwhile.")
+    record.needs(f"group:{pk}" for pk in ids)
+
+
+def group_create(*, project: Project, actor: User, name: str) -> Change:
+    with change_record(project=project, actor=actor, kind=GROUPING) as record:
+        group = _new_group(record, name)
+        record.describe(f"Created the group “{group}”", link=group.get_absolute_url())
+    return record.change
+
+
+def group_edit(*, group: Group, actor: User, name: str, definition: str, seen: int) -> Change:
+    """Set a group's name and definition. `seen` is the revision that the user was editing."""
+    with change_record(project=group.project, actor=actor, kind=GROUPING) as record:
+        groups_rely_on(record, [group.pk])
+        group.refresh_from_db()
+        if record.written_since(f"name:{group.pk}", seen):
+            raise InputError(f"This group was edited meanwhile, and is now called “{group}”.")
+        if name != group.name:
+            _check_name_is_free(group.project, name)
+            summary = f"Renamed “{group}” to “{name}”"
+        else:
+            summary = f"Changed the definition of “{group}”"
+        record.update(Group.objects.filter(pk=group.pk), name=name, definition=definition)
+        record.writes([f"name:{group.pk}"])
+        record.describe(summary, link=group.get_absolute_url())
+    return record.change
+
+
+def group_remove(*, group: Group, actor: User) -> Change:
+    with change_record(project=group.project, actor=actor, kind=GROUPING) as record:
+        groups_rely_on(record, [group.pk])
+        if group.phrases.filter(live=True).exists():
+            raise InputError(f"“{group}” still has phrases. Move them to another group first.")
+        _remove(record, [group.pk])
+        record.describe(f"Removed the empty group “{group}”")
+    return record.change
+
+
+def phrases_move(
+    *, project: Project, actor: User, phrases: PhraseQuerySet, expected: int, to: Group | str
+) -> Change:
+    """Move phrases to a group, or to a new one of that name. `expected` is how many were seen."""
+    with change_record(project=project, actor=actor, kind=GROUPING) as record:
+        if not expected or phrases.count() != expected:
+            raise InputError("The selected phrases have changed meanwhile. Select them again.")
+        group = _new_group(record, to) if isinstance(to, str) else to
+        moving = phrases.exclude(group=group)
+        left = list(moving.values_list("group", flat=True))
+        if not left:
+            raise InputError(f"These phrases are already in “{group}”.")
+        what = f"“{moving.get()}”" if len(left) == 1 else counted(len(left), "phrase")
+        sources = {pk for pk in left if pk is not None}
+        groups_rely_on(record, sources | {group.pk})
+        record.writes(f"members:{pk}" for pk in sources | {group.pk})
+        record.update(moving, group_id=group.pk)
+        _remove(record, _abandoned(sources))
+        where = f"the new group “{group}”" if isinstance(to, str) else f"“{group}”"
+        record.describe(f"Moved {what} to {where}", link=group.get_absolute_url())
+    return record.change
+
+
+def _new_group(record: Recorder, name: str) -> Group:
+    _check_name_is_free(record.change.project, name)
+    group = Group(name=name)
+    groups_insert(record.change.project, [group])
+    groups_publish(record, [group])
+    return group
+
+
+def _check_name_is_free(project: Project, name: str) -> None:
+    if Group.objects.of(project).filter(name=name).exists():
+        raise InputError(f"There is already a group called “{name}”.")
+
+
+def _remove(record: Recorder, ids: Collection[int]) -> None:
+    for batch in batches(ids):
+        record.update(Group.objects.filter(pk__in=batch), live=False)
+    record.writes(f"group:{pk}" for pk in ids)
+
+
+def _abandoned(ids: Collection[int]) -> list[int]:
+    """Return the groups that hold nobody's work: no phrase, definition, decision or the like."""
+    bare = Group.objects.filter(definition="")
+    for relation in Group._meta.related_objects:
+        model = relation.related_model
+        if isinstance(model, type) and issubclass(model, Undoable):
+            work = model._default_manager.filter(live=True, **{relation.field.name: OuterRef("pk")})
+            bare = bare.exclude(Exists(work))
+    return [pk for b in batches(ids) for pk in bare.filter(pk__in=b).values_list("pk", flat=True)]

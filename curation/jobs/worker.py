@@ -1,0 +1,34 @@
+"""The worker process: Huey's consumer, with a sweep beside it."""
+
+import logging
+import os
+import threading
+import time
+
+from django.db import close_old_connections
+
+from curation.jobs.models import Queue
+from curation.jobs.queues import runner
+from curation.jobs.services import jobs_sweep
+
+logger = logging.getLogger(__name__)
+
+THREADS = {Queue.SHORT: 2, Queue.LONG: 1}
+
+
+def work(queue: Queue) -> None:
+    if queue == Queue.LONG and hasattr(os, "nice"):
+        os.nice(10)  # A curator's next key comes before any long job.
+    threading.Thread(target=_sweep_forever, args=[queue], daemon=True).start()
+    huey = runner(queue).huey
+    huey.create_consumer(workers=THREADS[queue], periodic=False, max_delay=0.2).run()
+
+
+def _sweep_forever(queue: Queue) -> None:
+    while True:
+        try:
+            jobs_sweep(queue)
+        except Exception:
+            logger.exception("The sweep failed")
+            close_old_connections()
+        time.sleep(1)

@@ -1,0 +1,35 @@
+"""What every page shows around its content."""
+
+from typing import Any
+
+from django.http import HttpRequest
+
+from curation.alignment import status
+from curation.alignment.models import Target
+from curation.concepts.models import Group
+from curation.projects.models import Project
+
+# Each screen's URL name, label and icon.
+SCREENS = (
+    ("workspace:overview", "Overview", "grid-1x2"),
+    ("concepts:groups", "Groups", "collection"),
+    ("alignment:align", "Align", "signpost-split"),
+    ("alignment:export", "Export", "download"),
+    ("history:history", "History", "clock-history"),
+    ("workspace:settings", "Settings", "gear"),
+)
+
+
+def frame(request: HttpRequest) -> dict[str, Any]:
+    project: Project | None = getattr(request, "project", None)
+    if project is None:
+        return {}
+
+    # Templates call this only where they show the bar, so fragments pay nothing.
+    def screens() -> list[tuple[str, str, str, int]]:
+        waiting = sum(status.progress(t)[0].undecided for t in Target.objects.of(project))
+        counts = {"concepts:groups": Group.objects.of(project).count(), "alignment:align": waiting}
+        return [(*screen, counts.get(screen[0], 0)) for screen in SCREENS]
+
+    projects = Project.objects.filter(memberships__user=request.user.pk)
+    return {"project": project, "projects": projects, "screens": screens}

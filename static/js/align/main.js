@@ -1,0 +1,51 @@
+// The Align screen: which key or button does what.
+import { $, on } from "../dom.js";
+import { reason } from "../http.js";
+import { bindKeys } from "../keys.js";
+import { toast } from "../toasts.js";
+import { Desk } from "./desk.js";
+import { Verdicts } from "./verdicts.js";
+
+const desk = new Desk(() => verdicts.accept());
+const verdicts = new Verdicts(desk);
+
+const clicks = {
+  "#accept": () => verdicts.accept(),
+  "#add": () => verdicts.add(),
+  "#reject": () => verdicts.reject(),
+  "#no-term": () => verdicts.pass("no_term"),
+  "#unsure": () => verdicts.pass("unsure"),
+  "#undo": () => verdicts.stepBack("undo"),
+  "#renew": async () => desk.reveal(await desk.cards.fetch(desk.card.row.id)),
+  "[data-withdraw]": (button) => verdicts.withdraw(button.dataset.withdraw),
+};
+for (const [selector, action] of Object.entries(clicks)) on($("#work"), "click", selector, action);
+// A clicked button must not keep the focus, or the next Enter would press it again.
+on(document, "click", "button", (button, event) => event.detail && button.blur());
+
+bindKeys({
+  j: () => desk.open(desk.list.place + 1),
+  k: () => desk.open(desk.list.place - 1),
+  ArrowDown: () => desk.choice.step(1),
+  ArrowUp: () => desk.choice.step(-1),
+  t: () => desk.pane.focus(),
+  z: () => verdicts.stepBack("undo"),
+  "Control+z": () => verdicts.stepBack("undo"),
+  Z: () => verdicts.stepBack("redo"),
+  Escape: () => desk.search.close(),
+});
+for (let rank = 1; rank <= 10; rank++) bindKeys({ [rank % 10]: () => desk.choice.selectRank(rank) });
+
+const started = desk.start().catch((error) => toast(reason(error), { isError: true }));
+
+// Refreshes run one at a time, and those that pile up meanwhile count as one.
+let refreshing = started;
+let isRefreshDue = false;
+document.addEventListener("jobs:changed", () => {
+  if (isRefreshDue) return;
+  isRefreshDue = true;
+  refreshing = refreshing.then(() => {
+    isRefreshDue = false;
+    return desk.refresh().catch(() => {}); // The next change tries again.
+  });
+});
