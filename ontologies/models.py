@@ -80,7 +80,9 @@ class StoredTerm(models.Model):
 
     @property
     def value(self) -> terms.Term:
-        details = {k: tuple(v) if isinstance(v, list) else v for k, v in self.details.items()}
+        details: dict[str, Any] = {
+            k: tuple(v) if isinstance(v, list) else v for k, v in self.details.items()
+        }
         details["synonyms"] = tuple(
             terms.Synonym(text, terms.Scope(scope), language)
             for text, scope, language in details.get("synonyms", ())

@@ -44,6 +44,7 @@ def group_card(target: Target, group: Group) -> dict[str, Any]:
     chosen = next((o for o in options if o.decision in verdicts), None)
     chosen = chosen or next((option for option in options if not option.decision), None)
     return {
+        "target": target,
         "group": group,
         "phrases": phrases,
         "more_phrases": group.size - len(phrases),

@@ -62,7 +62,9 @@ class Sheet:
         listed = set()
         for source in self._sources:
             rows = SourceRow.objects.filter(source=source).order_by("line", "pk")
-            for group, cells, count in rows.values_list("phrase__group", "cells", "count").iterator():
+            for group, cells, count in rows.values_list(
+                "phrase__group", "cells", "count"
+            ).iterator():
                 listed.add(group)
                 own: dict[str, Cell] = dict(zip(source.header, cells, strict=True))
                 if (position := source.columns["count"]) is not None and cells[position]:
@@ -79,7 +81,9 @@ class Sheet:
         for decision in _final(target, rejections=False):
             decisions[decision.group_id].append(decision)
         lineage = Lineage(target.release, {d.term for ds in decisions.values() for d in ds})
-        groups = with_status(target).order_by("number").values_list("pk", "name", "number", "status")
+        groups = (
+            with_status(target).order_by("number").values_list("pk", "name", "number", "status")
+        )
         return {
             pk: [
                 [name, f"GROUP:{Group.id_for(number)}", FILTERS[status], *self._cells(d, lineage)]

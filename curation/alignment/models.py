@@ -117,12 +117,12 @@ class Decision(Undoable):
     def __str__(self) -> str:
         if self.verdict == Verdict.MATCH:
             manner = "" if self.kind == "exact" else f" ({KIND_WORDS[self.kind].lower()})"
-            return f"Matched “{self.group}” to {self.term_label}{manner}"
+            return f"Matched {self.group.quoted} to {self.term_label}{manner}"
         if self.verdict == Verdict.REJECT:
-            return f"Rejected {self.term_label} for “{self.group}”"
+            return f"Rejected {self.term_label} for {self.group.quoted}"
         if self.verdict == Verdict.NO_TERM:
-            return f"Found no term for “{self.group}”"
-        return f"Marked “{self.group}” as unsure"
+            return f"Found no term for {self.group.quoted}"
+        return f"Marked {self.group.quoted} as unsure"
 
     @property
     def by(self) -> str:
@@ -130,7 +130,8 @@ class Decision(Undoable):
 
     @property
     def meaning(self) -> str:
-        return KIND_SENTENCES[self.kind].format(term=self.term_label, group=self.group.name)
+        name = self.group.hint or self.group.name
+        return KIND_SENTENCES[self.kind].format(term=self.term_label, group=name)
 
 
 KIND_WORDS = {

@@ -117,7 +117,9 @@ def _rank(run: Run, target: Target, groups: GroupQuerySet, ranker: Ranker, stage
 
 def _with_texts(ids: Sequence[int]) -> list[tuple[Group, list[str]]]:
     """A name may be a mere number, so it stands in only for a group without phrases."""
-    groups = list(Group.objects.filter(pk__in=ids))  # First, so no revision is newer than its texts.
+    groups = list(
+        Group.objects.filter(pk__in=ids)
+    )  # First, so no revision is newer than its texts.
     texts = defaultdict(list)
     phrases = Phrase.objects.filter(group__in=ids, live=True).order_by("pk")
     for group_id, text in phrases.values_list("group", "text"):
@@ -158,8 +160,20 @@ def _store(target: Target, rankings: Sequence[Ranking]) -> None:
     )
     held = {group: rest for group, *rest in stored.values_list("group", "revision", "stage")}
     Ranking.objects.bulk_create(
-        [r for r in rankings if [r.revision, 0 if r.failed else r.stage] >= held.get(r.group_id, [])],
+        [
+            r
+            for r in rankings
+            if [r.revision, 0 if r.failed else r.stage] >= held.get(r.group_id, [])
+        ],
         update_conflicts=True,
         unique_fields=["target", "group"],
-        update_fields=["revision", "branch", "stage", "version", "failed", "confidence", "candidates"],
+        update_fields=[
+            "revision",
+            "branch",
+            "stage",
+            "version",
+            "failed",
+            "confidence",
+            "candidates",
+        ],
     )

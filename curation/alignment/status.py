@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Q, Sum, Value
-from django.db.models import Subquery
+from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Q, Subquery, Sum, Value
 from django.db.models.functions import Coalesce, Lower
 
 from curation.alignment.models import Target, Verdict
@@ -28,7 +27,7 @@ SORTS: dict[str, tuple[str, Any]] = {
 }
 
 
-def with_status(target: Target) -> GroupQuerySet:
+def with_status(target: Target) -> Any:
     """Give each group a `status`. Matches, "no term" and "unsure" never stand together."""
     verdicts = target.decisions.filter(group=OuterRef("pk"), live=True)
     first = verdicts.exclude(verdict=Verdict.REJECT).values("verdict")[:1]
@@ -43,7 +42,8 @@ def queue(target: Target, *, show: str, sort: str, words: str = "") -> GroupQuer
         groups = groups.filter(ranking__failed=True)
     elif show != "all":
         groups = groups.filter(status=show)
-    return groups.matching(target.project, words).order_by(SORTS[sort][1], "number")
+    found: GroupQuerySet = groups.matching(target.project, words)
+    return found.order_by(SORTS[sort][1], "number")
 
 
 def unranked(target: Target, **wanted: Any) -> GroupQuerySet:

@@ -1,5 +1,6 @@
 """The curator's own concepts: groups of phrases, and the files that they came from."""
 
+import re
 from typing import Self
 
 from django.db import models
@@ -11,6 +12,7 @@ from curation.projects.models import Project
 from models_ml.text.normalise import normalise
 
 MAX_SEARCH_WORDS = 10
+NUMBERED = re.compile(r"(?=.*\d)\S+|\S+ \d+")
 
 
 class GroupQuerySet(models.QuerySet["Group"]):
@@ -39,7 +41,7 @@ class Group(Undoable):
     # The rest follows from the phrases; see tallies.py.
     size = models.PositiveIntegerField(default=0)
     mentions = models.PositiveBigIntegerField(default=0)
-    lead = models.TextField(blank=True)  # The most mentioned phrase.
+    lead = models.TextField(blank=True)  # The most mentioned phrase, else the shortest.
     revision = models.PositiveBigIntegerField(default=0)
 
     objects = GroupQuerySet.as_manager()
@@ -60,12 +62,16 @@ class Group(Undoable):
 
     @staticmethod
     def hint_for(name: str, lead: str) -> str:
-        """Return the lead phrase, where the name alone (often a mere number) does not say it."""
-        return "" if lead.casefold() == name.casefold() else lead
+        """Return the lead phrase, if the name is a mere number such as `c17` or `Cluster 17`."""
+        return lead if lead != name and NUMBERED.fullmatch(name) else ""
 
     @property
     def hint(self) -> str:
         return self.hint_for(self.name, self.lead)
+
+    @property
+    def quoted(self) -> str:
+        return f"“{self.name}” ({self.hint})" if self.hint else f"“{self.name}”"
 
     def iri_in(self, project: Project) -> str:
         return self.iri or f"{project.namespace}group:{self.id_for(self.number)}"

@@ -1,5 +1,6 @@
 """Create, rename and remove groups, and move phrases between them."""
 
+import hashlib
 from collections.abc import Collection, Sequence
 
 from django.db import transaction
@@ -55,7 +56,8 @@ def group_edit(*, group: Group, actor: User, name: str, definition: str, seen: i
         if record.written_since(f"name:{group.pk}", seen):
             raise InputError(f"This group was edited meanwhile, and is now called “{group}”.")
         if name != group.name:
-            _check_name_is_free(group.project, name)
+            _take_name(record, name)
+            record.writes([_name_subject(group.project, group.name)])
             summary = f"Renamed “{group}” to “{name}”"
         else:
             summary = f"Changed the definition of “{group}”"
@@ -99,21 +101,31 @@ def phrases_move(
 
 
 def _new_group(record: Recorder, name: str) -> Group:
-    _check_name_is_free(record.change.project, name)
+    _take_name(record, name)
     group = Group(name=name)
     groups_insert(record.change.project, [group])
     groups_publish(record, [group])
     return group
 
 
-def _check_name_is_free(project: Project, name: str) -> None:
+def _name_subject(project: Project, name: str) -> str:
+    """A name is a subject too, so that no undo brings back one that was taken since."""
+    return f"called:{project.pk}:{hashlib.sha256(name.encode()).hexdigest()[:24]}"
+
+
+def _take_name(record: Recorder, name: str) -> None:
+    project = record.change.project
     if Group.objects.of(project).filter(name=name).exists():
         raise InputError(f"There is already a group called “{name}”.")
+    record.writes([_name_subject(project, name)])
 
 
 def _remove(record: Recorder, ids: Collection[int]) -> None:
     for batch in batches(ids):
-        record.update(Group.objects.filter(pk__in=batch), live=False)
+        groups = Group.objects.filter(pk__in=batch)
+        names = groups.values_list("name", flat=True)
+        record.writes(_name_subject(record.change.project, name) for name in names)
+        record.update(groups, live=False)
     record.writes(f"group:{pk}" for pk in ids)
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum, TextField, Value
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Length
 from django.dispatch import receiver
 
 from curation.concepts.models import Group, Phrase, SourceRow
@@ -23,7 +23,7 @@ def changed_groups(written: list[str]) -> set[int]:
 def refresh_tallies(change: Change, written: list[str], **signal: Any) -> None:
     rows = SourceRow.objects.live().filter(phrase=OuterRef("pk")).values("phrase")
     members = Phrase.objects.filter(group=OuterRef("pk"), live=True)
-    lead = Subquery(members.by_mentions().values("text")[:1])
+    lead = Subquery(members.order_by("-count", Length("text"), "pk").values("text")[:1])
     for ids in batches(changed_groups(written)):
         Phrase.objects.filter(group__in=ids).update(count=_total(rows, Sum("count")))
         Group.objects.filter(pk__in=ids).update(

@@ -44,9 +44,11 @@ def destinations(request: ProjectRequest) -> HttpResponse:
     """Offer groups to move phrases to, as the user types."""
     name = request.GET.get("name", "").strip()
     live = Group.objects.of(request.project)
-    named = live.filter(name__icontains=name).order_by(Length("name"), "number") if name else []
+    named = live.filter(name__icontains=name).order_by(Length("name"), "number")
     holding = live.matching(request.project, name).by_mentions()
-    found = list(dict.fromkeys([*named[:OFFERED_GROUPS], *holding[:OFFERED_GROUPS]]))
+    found = list(
+        dict.fromkeys([*named[: OFFERED_GROUPS if name else 0], *holding[:OFFERED_GROUPS]])
+    )
     is_new = name and not live.filter(name=name).exists()
     context = {"found": found[:OFFERED_GROUPS], "new_name": name if is_new else ""}
     return render(request, "concepts/_destinations.html", context)

@@ -36,7 +36,9 @@ def change_reverse(*, change: Change, actor: User, request_id: UUID | None = Non
         record.subjects.update(change.subjects.values_list("key", "written"))
         for edit in reversed(change.edits):
             record.apply(
-                Edit(model=edit["model"], ids=edit["ids"], before=edit["after"], after=edit["before"])
+                Edit(
+                    model=edit["model"], ids=edit["ids"], before=edit["after"], after=edit["before"]
+                )
             )
     return record.change
 

@@ -15,7 +15,9 @@ register.filter(counted)
 @register.simple_tag
 def icon(name: str) -> str:
     sprite = static("vendor/bootstrap-icons/icons.svg")
-    return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', sprite, name)
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', sprite, name
+    )
 
 
 @register.simple_tag

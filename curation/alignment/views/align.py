@@ -41,8 +41,8 @@ def queue(request: ProjectRequest, target_id: int) -> HttpResponse:
     target = target_in(request, target_id)
     groups = status.queue(target, **_view_of(request))
     rows = queue_rows(groups[: QUEUE_LENGTH + 1])
-    notice = {"target": target, "stopped": stopped_refinement(target)}
-    notice["failures"] = status.queue(target, show="failed", sort="file").count()
+    failures = status.queue(target, show="failed", sort="file").count()
+    notice = {"target": target, "stopped": stopped_refinement(target), "failures": failures}
     return JsonResponse(
         {
             "rows": rows[:QUEUE_LENGTH],
@@ -75,7 +75,7 @@ def card(request: ProjectRequest, target_id: int, group_id: int) -> HttpResponse
 
 
 def card_data(request: ProjectRequest, target: Target, group: Group) -> dict[str, Any]:
-    context = group_card(target, group) | {"target": target}
+    context = group_card(target, group)
     context["is_ranking"] = request.project.jobs.active().filter(subject=target.subject).exists
     ranking, pane = context["ranking"], context["pane"]
     return {

@@ -78,4 +78,6 @@ def remove(request: ProjectRequest, target_id: int) -> HttpResponse:
 def _releases(request: ProjectRequest) -> ReleaseQuerySet:
     """Return what the user imported, and what this project aligns with."""
     own = Release.objects.visible_to(request.user).values("pk")
-    return Release.objects.filter(Q(pk__in=own) | Q(pk__in=request.project.targets.values("release")))
+    return Release.objects.filter(
+        Q(pk__in=own) | Q(pk__in=request.project.targets.values("release"))
+    )
