@@ -3,11 +3,13 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from models_ml.alignment.hierarchy import Hierarchy, build_hierarchy
 from models_ml.progress import Progress, ignore_progress
 from models_ml.storage import (
     Arrays,
@@ -27,7 +29,7 @@ from ontologies.errors import InputError
 from ontologies.terms import Ontology, Scope, Term
 
 # Raise this when the same terms would give other arrays, as after a change to `normalise`.
-FORMAT = 2
+FORMAT = 3
 SCOPES = ("label", *(scope.value for scope in Scope))
 LABEL = SCOPES.index("label")
 
@@ -60,6 +62,20 @@ class TermIndex:
         self.ngrams = NgramIndex(arrays, len(self.name_keys))
         self.words, self.stems = Postings("word", arrays), Postings("stem", arrays)
         self._exact = Postings("exact", arrays)
+        self.hierarchy = Hierarchy(arrays)
+
+    @property
+    def key(self) -> str:
+        """Differs whenever the terms do."""
+        return self._path.stem
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {term_id: term for term, term_id in enumerate(self.term_ids)}
+
+    @property
+    def definitions(self) -> list[str]:
+        return unpack_texts(self._arrays["definitions"])
 
     @classmethod
     def open(cls, cache: Path, *, digest: str, branch: str) -> Self | None:
@@ -74,7 +90,9 @@ class TermIndex:
         terms = ontology.branch(branch)
         if not terms:
             raise InputError("The ontology has no terms that are not obsolete.")
-        path, arrays = _index_path(cache, digest, branch), _index_terms(terms)
+        root = ontology.find(branch) if branch else None
+        arrays = {**_index_terms(terms), **build_hierarchy(terms, root.id if root else "")}
+        path = _index_path(cache, digest, branch)
         save_arrays(path, arrays)
         return cls(path, load_arrays(path) or arrays)
 
@@ -94,7 +112,7 @@ class TermIndex:
         """Encode and store the names and definitions, unless that has been done."""
         if self.has_vectors(encoder):
             return
-        definitions = unpack_texts(self._arrays["definitions"])
+        definitions = self.definitions
         defined = [term for term, definition in enumerate(definitions) if definition]
         texts = [*self.name_texts, *(definitions[term] for term in defined)]
         names, meanings = np.split(encoder.encode(texts, progress), [len(self.name_texts)])
