@@ -15,7 +15,8 @@ from models_ml.text.normalise import normalise
 
 FORMAT = 1  # Raise this when the same sentences would give other vectors.
 DIMENSIONS = 200
-EPOCHS = 15
+# Little text needs more passes: as many as it takes to read ENOUGH_WORDS.
+MIN_EPOCHS, MAX_EPOCHS, ENOUGH_WORDS = 15, 100, 2_000_000
 SETTINGS = {"sg": 1, "window": 5, "negative": 5}
 FIRST_RATE, LAST_RATE = 0.05, 0.0001
 MAX_SENTENCE = 1_000  # gensim drops the end of a very long sentence, so those are cut up.
@@ -51,7 +52,7 @@ def train_word_vectors(
         if done % 1_000 == 0:
             progress(0, 1)
     lines = sorted(distinct)
-    digest = hashlib.sha256(repr((FORMAT, EPOCHS, SETTINGS, version("gensim"))).encode())
+    digest = hashlib.sha256(repr((FORMAT, SETTINGS, version("gensim"))).encode())
     for line in lines:
         digest.update(f"{line}\n".encode())
     key = digest.hexdigest()[:24]
@@ -80,10 +81,12 @@ def _train(sentences: list[list[str]], progress: Progress) -> Arrays:
     # A rare word may be all that tells two terms apart. More workers would not be repeatable.
     model = Word2Vec(vector_size=DIMENSIONS, min_count=1, workers=1, seed=0, **SETTINGS)
     model.build_vocab(sentences)
-    calls = 1 + sum(map(len, sentences)) // WORDS_A_CALL
-    rates = np.linspace(FIRST_RATE, LAST_RATE, EPOCHS * calls + 1).tolist()
+    length = sum(map(len, sentences))
+    calls = 1 + length // WORDS_A_CALL
+    epochs = min(MAX_EPOCHS, max(MIN_EPOCHS, ENOUGH_WORDS // length))
+    rates = np.linspace(FIRST_RATE, LAST_RATE, epochs * calls + 1).tolist()
     for call, (start, end) in enumerate(pairwise(rates)):
-        progress(call, EPOCHS * calls)
+        progress(call, epochs * calls)
         part = sentences[call % calls :: calls]
         model.train(part, total_examples=len(part), epochs=1, start_alpha=start, end_alpha=end)
     vectors = model.wv.vectors

@@ -1,6 +1,7 @@
 """Average-link matching: the mean similarity between a phrase and a class's instances."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +10,7 @@ from models_ml.alignment.classic.classes import Classes
 from models_ml.alignment.classic.costs import Meter
 from models_ml.storage import Floats
 
-Rows = Floats | sparse.csr_array
+Rows = Any  # A dense or a sparse matrix.
 
 
 class AverageLink:

@@ -55,7 +55,7 @@ class Cascade:
 
         def spread(choice: Choice, phrases: Integers, weights: Floats) -> None:
             shares = self._classify(choice, rows[phrases], meter) * weights[:, None]
-            mass[np.ix_(phrases, [columns.get(each, -1) for each in choice])] += shares
+            mass[phrases[:, None], [columns.get(each, -1) for each in choice]] += shares
 
         voters = np.flatnonzero(rows.any(axis=1))  # A phrase without a known word abstains.
         if voters.size:

@@ -66,7 +66,8 @@ class Classes:
 
     @cached_property
     def sizes(self) -> Integers:
-        return np.diff(self.members.indptr)
+        sizes: Integers = np.diff(self.members.indptr)
+        return sizes
 
     def training_set(self, classes: Sequence[int]) -> tuple[Integers, Integers]:
         """Return instances, and the place in `classes` of each. One in two classes comes twice."""

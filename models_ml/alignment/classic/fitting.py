@@ -124,7 +124,7 @@ def _checked_budget(
     letters = sum(sum(map(len, texts)) for texts in (classes.keys, index.definitions, corpus))
     budget = _Budget(
         rows=Cost(instances * 2e-5, 3e8 + instances * DIMENSIONS * 8, 16 * CHUNK * targets),
-        words=Cost() if name == STRING else Cost(letters * 6e-6, 0, letters * 25),
+        words=Cost() if name == STRING else Cost(letters * 9e-6, 0, letters * 25),
         network=network_cost(instances) if classifier == "cnn" else Cost(),
         classifiers=(
             plan_cost(classes, LEARNERS[classifier], PLANNERS[hierarchy](classes, level))
