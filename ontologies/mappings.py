@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
+# Any other justification says that a program made the match, so a person must still check it.
+BY_A_PERSON = ("ManualMappingCuration", "MappingReview")
+
 
 class MatchKind(StrEnum):
     """How the term relates to the curator's group: BROAD says that the term is broader."""

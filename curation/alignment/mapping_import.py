@@ -16,10 +16,7 @@ from ontologies.errors import InputError
 from ontologies.formats.problems import BadRowError, Problem, quoted
 from ontologies.hierarchy import Lineage
 from ontologies.lookup import terms_by_iri
-from ontologies.mappings import MappingRow, MappingSet
-
-# Any other justification says that a program made the match, so a person must still check it.
-BY_A_PERSON = ("ManualMappingCuration", "MappingReview")
+from ontologies.mappings import BY_A_PERSON, MappingRow, MappingSet
 
 
 @dataclass

@@ -9,6 +9,7 @@ from curation.projects.models import Project
 from models_ml.text.normalise import normalise
 from ontologies.formats.phrases import Columns, PhraseRow, read_phrases
 from ontologies.formats.problems import Problem, quoted
+from ontologies.formats.source_terms import iri_and_definition
 from ontologies.formats.tables import Table
 
 Identity = tuple[str, str, str]  # A phrase's group cell, code and text.
@@ -60,6 +61,8 @@ def _new_phrase(row: PhraseRow, plan: ImportPlan, held: "_Holdings") -> Phrase:
     if (group := held.groups.get(key)) is None:
         code = "" if row.group else row.code
         group = held.groups[key] = Group(name=row.group or row.text, code=code, source_key=key)
+        if plan.table.of_terms and code:
+            group.iri, group.definition = iri_and_definition(row.cells)
         plan.groups.append(group)
     folded = normalise(f"{row.text} {row.code}")
     phrase = Phrase(

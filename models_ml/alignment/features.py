@@ -1,84 +1,91 @@
-"""Named measures of how well a phrase fits each term of a shortlist."""
+"""Named measures of how well each phrase fits each term of its shortlist."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from models_ml.alignment.index import LABEL, TermIndex, Vectors
-from models_ml.alignment.retrieval import Meaning, Query
+from models_ml.alignment.queries import Queries, closeness
+from models_ml.ragged import gather, slices
 from models_ml.storage import Arrays, Floats, Integers
-from models_ml.text.clashes import find_clashes, numbers_in
-from models_ml.text.stems import rarity, stems
+from models_ml.text.clashes import CLASHES, find_clashes, sketch
 
 WHOLE = 0.9999  # A share of 1, after rounding errors.
+PAIRS_PER_BATCH = 2500  # Their names' trigrams then stay in the processor's cache.
 
 
 class Comparison(NamedTuple):
-    """One phrase against a shortlist. Everything has an entry for each term."""
+    """Every array has a row for each phrase and a column for each term."""
 
     features: dict[str, Floats]
     names: Integers  # The term's name that is nearest to the phrase.
-    clashes: list[tuple[str, ...]]  # With that name.
+    clashes: Integers  # With that name: a bit for each of CLASHES.
 
 
-class Shortlist:
-    def __init__(self, index: TermIndex, vectors: Vectors | None, terms: Integers) -> None:
-        self._index, self._vectors, self._terms = index, vectors, terms
-        firsts = index.name_starts[terms]
-        self._counts = index.name_starts[terms + 1] - firsts
-        # All the terms' names in one row, where each term's run starts, and whose each name is.
-        self._starts = np.cumsum(self._counts) - self._counts
-        self._owners = np.repeat(np.arange(len(terms)), self._counts)
-        self._names = (firsts - self._starts)[self._owners] + np.arange(len(self._owners))
+def compare(
+    index: TermIndex, vectors: Vectors | None, queries: Queries, terms: Integers
+) -> Comparison:
+    batches = slices(len(terms), max(1, PAIRS_PER_BATCH // terms.shape[1]))
+    parts = [_measure(index, vectors, queries.part(rows), terms[rows]) for rows in batches]
+    whole = {key: np.concatenate([p[key] for p in parts]).reshape(terms.shape) for key in parts[0]}
+    names, clashes = whole.pop("names"), whole.pop("clashes")
+    return Comparison({key: v.astype(np.float32) for key, v in whole.items()}, names, clashes)
 
-    def compare(self, query: Query) -> Comparison:
-        closeness = query.closeness(self._names) + _among(self._names, query.exact_names)
-        names = self._names[np.lexsort((-closeness, self._owners))[self._starts]]
-        keys = [self._index.name_keys[name] for name in names.tolist()]
-        clashes = [find_clashes(query.key, key) for key in keys]
-        exact, numbers = _among(names, query.exact_names), numbers_in(query.key)
-        trigrams = query.trigrams[self._names]
+
+def _measure(
+    index: TermIndex, vectors: Vectors | None, queries: Queries, terms: Integers
+) -> Arrays:
+    """Measure each phrase against each name of its terms, then keep one value for each term."""
+    names, pairs = gather(index.name_starts, terms.ravel())
+    phrases = pairs.owners // terms.shape[1]
+    trigrams = index.ngrams.pair_cosines(queries.keys, phrases, names)
+    of_phrase, of_name = index.stems.coverage(queries.keys, phrases, names)
+    by_phrase = np.split(names, pairs.firsts[terms.shape[1] :: terms.shape[1]])
+    exact = np.concatenate(list(map(_among, by_phrase, map(index.exact_names, queries.keys))))
+    measures, meaning = {}, None
+    if vectors is not None and queries.vectors is not None:
+        meaning = _cosines(vectors.names, by_phrase, queries.vectors)
+        parents = index.hierarchy.first_parents[terms]
         measures = {
-            "exact": exact,
-            "exact_label": exact & (self._index.name_scopes[names] == LABEL),
-            "name_trigrams": self._best(trigrams),
-            "mean_trigrams": np.add.reduceat(trigrams, self._starts) / self._counts,
-            "same_numbers": [bool(numbers) and numbers == numbers_in(key) for key in keys],
-            "clash": [bool(found) for found in clashes],
-            **self._word_features(query.key),
-            **self._meaning_features(query.meaning),
+            "name_meaning": pairs.best(meaning),
+            "centre_meaning": _cosines(vectors.centres, list(terms), queries.vectors),
+            "definition_meaning": _cosines(vectors.definitions, list(terms), queries.vectors),
+            "parent_meaning": _cosines(vectors.centres, list(parents), queries.vectors),
         }
-        features = {name: np.asarray(values, np.float32) for name, values in measures.items()}
-        return Comparison(features, names, clashes)
-
-    def _word_features(self, key: str) -> Arrays:
-        """Measure the share of each side's words that the other has. Rare words weigh more."""
-        index = self._index
-        holders = [index.stems.holding(stem) for stem in stems(key) or [""]]
-        weights = np.array([[rarity(len(names), len(index.name_keys))] for names in holders])
-        shared = weights * [_among(self._names, names) for names in holders]
-        of_name = shared.sum(axis=0) / index.name_weights[self._names]
-        of_phrase = shared / weights.sum()
-        return {
-            "name_covered": self._best(of_name),
-            "phrase_covered": self._best(of_phrase).sum(axis=0),
-            "same_words": self._best(np.minimum(of_name, of_phrase.sum(axis=0)) > WHOLE),
-        }
-
-    def _meaning_features(self, meaning: Meaning | None) -> Arrays:
-        if meaning is None or self._vectors is None:
-            return {}
-        return {
-            "name_meaning": self._best(meaning.names[self._names]),
-            "centre_meaning": self._vectors.centres[self._terms] @ meaning.vector,
-            "definition_meaning": meaning.definitions[self._terms],
-        }
-
-    def _best(self, by_name: NDArray[Any]) -> NDArray[Any]:
-        return np.maximum.reduceat(by_name, self._starts, axis=-1)
+    near = closeness(trigrams, meaning)
+    nearest = pairs.where_best(near + exact)
+    return measures | {
+        "names": names[nearest],
+        "closeness": near[nearest],
+        "exact": exact[nearest],
+        "exact_label": exact[nearest] & (index.name_scopes[names[nearest]] == LABEL),
+        "name_trigrams": pairs.best(trigrams),
+        "mean_trigrams": pairs.mean(trigrams),
+        "name_covered": pairs.best(of_name),
+        "phrase_covered": pairs.best(of_phrase),
+        "same_words": pairs.best(np.minimum(of_name, of_phrase) > WHOLE),
+        **_contradictions(index, queries, phrases[nearest], names[nearest]),
+    }
 
 
-def _among(names: Integers, rising: Integers) -> NDArray[np.bool]:
+def _contradictions(
+    index: TermIndex, queries: Queries, phrases: Integers, names: Integers
+) -> Arrays:
+    says, contradicts, numbers = np.array([sketch(key) for key in queries.keys])[phrases].T
+    name_says, name_contradicts, name_numbers = index.name_sketches[names].T
+    clashes = np.zeros(len(names), np.uint8)
+    for pair in np.flatnonzero(says & name_contradicts | contradicts & name_says).tolist():
+        for clash in find_clashes(queries.keys[phrases[pair]], index.name_keys[names[pair]]):
+            clashes[pair] |= 1 << CLASHES.index(clash)
+    same_numbers = (numbers != 0) & (numbers == name_numbers)
+    return {"clashes": clashes, "clash": clashes > 0, "same_numbers": same_numbers}
+
+
+def _cosines(known: Floats, rows_by_phrase: list[Integers], vectors: Floats) -> Floats:
+    pairs = zip(rows_by_phrase, vectors, strict=True)
+    return np.concatenate([known.take(rows, axis=0) @ vector for rows, vector in pairs])
+
+
+def _among(names: Integers, rising: Integers) -> Integers:
     """Do what `np.isin` does, without its cost for each call."""
     return rising.searchsorted(names, "left") < rising.searchsorted(names, "right")

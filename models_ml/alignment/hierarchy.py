@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models_ml.storage import Arrays, Integers
 from ontologies.errors import InputError
@@ -47,6 +48,14 @@ class Hierarchy:
         """Return the child and the parent of every link."""
         return np.repeat(np.arange(len(self.levels)), np.diff(self._starts)), self._parents
 
+    @cached_property
+    def first_parents(self) -> Integers:
+        """A top term stands in as its own parent."""
+        firsts = np.arange(len(self.levels))
+        has_parent = np.diff(self._starts) > 0
+        firsts[has_parent] = self._parents[self._starts[:-1][has_parent]]
+        return firsts
+
     def parents(self, term: int) -> list[int]:
         return list(self._parents[self._starts[term] : self._starts[term + 1]].tolist())
 
@@ -64,6 +73,13 @@ class Hierarchy:
     def at_level(self, term: int, level: int) -> list[int]:
         """Return the terms at a level that the term is, or is under. There may be several."""
         return sorted(above for above in self.lineage(term) if self.levels[above] == level)
+
+    def reaching(self, level: int) -> NDArray[np.bool]:
+        """Say for each term whether it is at the level, or under a term that is."""
+        (children, parents), reached = self.links, self.levels == level
+        while (fresh := children[reached[parents] & ~reached[children]]).size:
+            reached[fresh] = True
+        return np.asarray(reached)
 
     def check_level(self, level: int) -> None:
         if not (self.levels == level).any():

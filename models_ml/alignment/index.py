@@ -1,14 +1,14 @@
 """Everything that ranking needs to know of an ontology's branch, kept in the cache folder."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from models_ml.alignment.blend import WITH_ENCODER
 from models_ml.alignment.hierarchy import Hierarchy, build_hierarchy
 from models_ml.progress import Progress, ignore_progress
 from models_ml.storage import (
@@ -20,16 +20,17 @@ from models_ml.storage import (
     save_arrays,
     unpack_texts,
 )
-from models_ml.text.encoders import Encoder, unit_vectors
+from models_ml.text.clashes import sketch
+from models_ml.text.encoders import Encoder, on_grid, unit_vectors
 from models_ml.text.ngrams import NgramIndex, build_ngrams
 from models_ml.text.normalise import normalise
 from models_ml.text.postings import Postings, build_postings
-from models_ml.text.stems import rarity, stems
+from models_ml.text.stems import StemIndex, build_stems
 from ontologies.errors import InputError
 from ontologies.terms import Ontology, Scope, Term
 
 # Raise this when the same terms would give other arrays, as after a change to `normalise`.
-FORMAT = 3
+FORMAT = 4
 SCOPES = ("label", *(scope.value for scope in Scope))
 LABEL = SCOPES.index("label")
 
@@ -44,6 +45,7 @@ class Vectors(NamedTuple):
     names: Floats
     centres: Floats  # For each term, the mean of its names.
     definitions: Floats  # For each term; its centre if it has no definition.
+    blended: Floats  # For each name, the three as the blend weighs them: one product retrieves.
 
 
 class TermIndex:
@@ -58,9 +60,9 @@ class TermIndex:
         self.name_scopes: Integers = arrays["name_scopes"]
         self.name_starts: Integers = arrays["name_starts"]  # Each term's first name, then the end.
         self.name_terms = np.repeat(np.arange(len(self.term_ids)), np.diff(self.name_starts))
-        self.name_weights: Floats = arrays["name_weights"]  # The summed rarity of its stems.
+        self.name_sketches: Integers = arrays["name_sketches"]  # See `clashes.sketch`.
         self.ngrams = NgramIndex(arrays, len(self.name_keys))
-        self.words, self.stems = Postings("word", arrays), Postings("stem", arrays)
+        self.words, self.stems = Postings("word", arrays), StemIndex(arrays)
         self._exact = Postings("exact", arrays)
         self.hierarchy = Hierarchy(arrays)
 
@@ -72,6 +74,18 @@ class TermIndex:
     @cached_property
     def positions(self) -> dict[str, int]:
         return {term_id: term for term, term_id in enumerate(self.term_ids)}
+
+    @cached_property
+    def traits(self) -> dict[str, Floats]:
+        """What a project may come to prefer in a term, whatever the phrase."""
+        children = np.bincount(self.hierarchy.links[1], minlength=len(self.term_ids))
+        traits = {
+            "leaf": children == 0,
+            "level": self.hierarchy.levels,
+            "names": np.log(np.diff(self.name_starts)),
+            "label_length": np.log1p(self._arrays["label_lengths"]),
+        }
+        return {name: values.astype(np.float32) for name, values in traits.items()}
 
     @property
     def definitions(self) -> list[str]:
@@ -99,6 +113,10 @@ class TermIndex:
     def label(self, term: int) -> str:
         return self.name_texts[int(self.name_starts[term])]
 
+    def find(self, term_ids: Iterable[str]) -> tuple[int, ...]:
+        """Return the positions of those terms that the index has."""
+        return tuple(self.positions[key] for key in term_ids if key in self.positions)
+
     def exact_names(self, key: str) -> Integers:
         """Return the names that normalise to `key`: at most one for each term."""
         return self._exact.holding(key)
@@ -117,8 +135,12 @@ class TermIndex:
         texts = [*self.name_texts, *(definitions[term] for term in defined)]
         names, meanings = np.split(encoder.encode(texts, progress), [len(self.name_texts)])
         centres = unit_vectors(np.add.reduceat(names, self.name_starts[:-1]))
-        vectors = Vectors(names, centres, centres.copy())
-        vectors.definitions[defined] = meanings
+        described = centres.copy()
+        described[defined] = meanings
+        weights = WITH_ENCODER.weights
+        of_term = weights["centre_meaning"] * centres + weights["definition_meaning"] * described
+        blended = on_grid(weights["name_meaning"] * names + of_term[self.name_terms])
+        vectors = Vectors(names, centres, described, blended)
         save_arrays(self._vector_path(encoder), vectors._asdict())
         if not self.has_vectors(encoder):  # Prefer the memory map, which processes share.
             self._vectors[encoder.key] = vectors
@@ -126,6 +148,10 @@ class TermIndex:
     def vectors(self, encoder: Encoder) -> Vectors:
         self.add_vectors(encoder)
         return self._vectors[encoder.key]
+
+    def forget_vectors(self, encoder: Encoder) -> None:
+        self._vectors.pop(encoder.key, None)
+        self._vector_path(encoder).unlink(missing_ok=True)
 
     def _vector_path(self, encoder: Encoder) -> Path:
         return self._path.with_stem(f"{self._path.stem}-{encoder.key}")
@@ -146,19 +172,13 @@ def _index_terms(terms: Sequence[Term]) -> Arrays:
         "name_texts": pack_texts(texts),
         "name_scopes": np.array(scopes, np.uint8),
         "name_starts": np.cumsum([0, *map(len, names_by_term)]),
+        "label_lengths": np.array([len(names[0].key.split()) for names in names_by_term]),
+        "name_sketches": np.array([sketch(key) for key in keys], np.int64),
         **build_ngrams(keys),
         **build_postings("exact", ([key] if key else [] for key in keys)),
         **build_postings("word", map(str.split, keys)),
-        **_index_stems(keys),
+        **build_stems(keys),
     }
-
-
-def _index_stems(keys: Sequence[str]) -> Arrays:
-    stems_by_name = [stems(key) for key in keys]
-    holders = Counter(stem for held in stems_by_name for stem in held)
-    rarities = {stem: rarity(count, len(keys)) for stem, count in holders.items()}
-    weights = [sum(rarities[stem] for stem in held) or 1 for held in stems_by_name]
-    return {"name_weights": np.array(weights, np.float32), **build_postings("stem", stems_by_name)}
 
 
 def _distinct_names(term: Term) -> list[Name]:

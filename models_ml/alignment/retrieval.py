@@ -1,73 +1,57 @@
 """Compare phrases with every name, and keep the few terms that are worth a closer look."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from models_ml.alignment.index import TermIndex
+from models_ml.alignment.index import TermIndex, Vectors
+from models_ml.alignment.queries import NGRAM_SHARE, Queries
+from models_ml.ragged import Runs, slices
 from models_ml.storage import Floats, Integers
-from models_ml.text.encoders import Encoder
-from models_ml.text.normalise import normalise
 
-NGRAM_SHARE = 0.2
-DEFINITION_WEIGHT = 0.4
-# Bounds the matrices of phrases by names, whatever the ontology's size.
+# Bounds the matrix of phrases by names, whatever the ontology's size.
 CELLS_PER_BATCH = 5_000_000
-# The encoder batches texts of one length, so it is faster when it sees many at once.
-TEXTS_PER_ENCODING = 1024
+# A quick match by spelling or meaning never scores this far above or below another.
+OUT_OF_REACH = 4
 
 
-class Meaning(NamedTuple):
-    """A phrase's vector, and its cosines."""
+class Nominations(NamedTuple):
+    """Terms that phrases put forward. Each has a row, and says by how much they stand out."""
 
-    vector: Floats
-    names: Floats
-    definitions: Floats
-
-
-class Query(NamedTuple):
-    key: str
-    exact_names: Integers
-    trigrams: Floats  # The cosine to each name.
-    meaning: Meaning | None
-
-    def closeness(self, names: Integers | slice = slice(None)) -> Floats:
-        """Return a new array that says, from about 0 to 1, how near each name is."""
-        if self.meaning is None:
-            return self.trigrams[names].copy()
-        return NGRAM_SHARE * self.trigrams[names] + (1 - NGRAM_SHARE) * self.meaning.names[names]
+    terms: Integers
+    leads: Floats
 
 
-def batch_size(index: TermIndex) -> int:
-    return min(256, max(1, CELLS_PER_BATCH // len(index.name_keys)))
+def nominate(
+    index: TermIndex,
+    vectors: Vectors | None,
+    queries: Queries,
+    count: int,
+    allowed: NDArray[np.bool] | None = None,
+) -> Nominations:
+    """Return each phrase's nearest terms, taking the allowed ones first."""
+    terms = np.empty((len(queries.keys), count), np.int64)
+    leads = np.empty(terms.shape, np.float32)
+    handicaps = None if allowed is None else np.float32(OUT_OF_REACH) * ~allowed[index.name_terms]
+    for rows in slices(len(terms), max(1, CELLS_PER_BATCH // len(index.name_keys))):
+        scores = _name_scores(index, vectors, queries.part(rows))
+        if handicaps is not None:
+            scores -= handicaps
+        for row, by_name in enumerate(scores, rows.start):
+            terms[row], leads[row] = _nearest_terms(index, by_name, count)
+    return Nominations(terms, leads)
 
 
-def make_queries(
-    index: TermIndex, encoder: Encoder | None, texts: Sequence[str]
-) -> Iterator[Query]:
-    """Yield a query for each text, working a batch at a time."""
-    for block in _slices(len(texts), TEXTS_PER_ENCODING):
-        keys = [normalise(text) for text in texts[block]]
-        meanings = _meanings(index, encoder, texts[block], keys) if encoder else repeat(None)
-        for batch in _slices(len(keys), batch_size(index)):
-            for key, trigrams in zip(keys[batch], index.ngrams.cosines(keys[batch]), strict=True):
-                yield Query(key, index.exact_names(key), trigrams, next(meanings))
-
-
-def shortlist(index: TermIndex, queries: Iterable[Query], size: int) -> Integers:
-    """Return, in the index's order, the terms that are nearest to the phrases on average."""
-    totals = np.zeros(len(index.term_ids), np.float32)
-    for query in queries:
-        closeness = query.closeness()
-        closeness[query.exact_names] += 1
-        nearest = np.full_like(totals, -1)
-        np.maximum.at(nearest, index.name_terms, closeness)
-        totals += nearest
-        if query.meaning:
-            totals += DEFINITION_WEIGHT * query.meaning.definitions
-    return np.sort(highest(totals, size))
+def shortlists(nominations: list[Nominations], groups: Runs, size: int) -> Integers:
+    """Return a row for each group: the terms with most support from its phrases, in order of id."""
+    terms, leads = (np.hstack(arrays) for arrays in zip(*nominations, strict=True))
+    width = int(terms.max()) + 1
+    pairs, places = np.unique(groups.owners[:, None] * width + terms, return_inverse=True)
+    support = np.bincount(places.ravel(), leads.ravel())
+    order = np.lexsort((-support, pairs // width))
+    firsts = np.searchsorted(pairs, np.arange(len(groups.sizes)) * width)
+    return np.sort(pairs[order[firsts[:, None] + np.arange(size)]] % width, axis=1)
 
 
 def highest(scores: Floats, count: int) -> Integers:
@@ -77,15 +61,23 @@ def highest(scores: Floats, count: int) -> Integers:
     return enough[np.argsort(-scores[enough], kind="stable")[:count]]
 
 
-def _meanings(
-    index: TermIndex, encoder: Encoder, texts: Sequence[str], keys: Sequence[str]
-) -> Iterator[Meaning]:
-    known, encoded = index.vectors(encoder), encoder.encode(texts)
-    encoded[[not key for key in keys]] = 0  # Mere punctuation means nothing.
-    for batch in _slices(len(encoded), batch_size(index)):
-        vectors = encoded[batch]
-        yield from map(Meaning, vectors, vectors @ known.names.T, vectors @ known.definitions.T)
+def _name_scores(index: TermIndex, vectors: Vectors | None, queries: Queries) -> Floats:
+    if vectors is None or queries.vectors is None:
+        scores = index.ngrams.cosines(queries.keys)
+    else:
+        scores = queries.vectors @ vectors.blended.T
+        index.ngrams.add_cosines(queries.keys, scores, NGRAM_SHARE)
+    for row, key in enumerate(queries.keys):
+        scores[row, index.exact_names(key)] += 1
+    return scores
 
 
-def _slices(total: int, size: int) -> Iterator[slice]:
-    return (slice(start, start + size) for start in range(0, total, size))
+def _nearest_terms(index: TermIndex, by_name: Floats, count: int) -> tuple[Integers, Floats]:
+    # Enough labels reach this score, so no name below it matters. Most names are.
+    floor = np.partition(by_name.take(index.name_starts[:-1]), -count)[-count]
+    names = np.flatnonzero(by_name >= floor)
+    terms = index.name_terms[names]
+    firsts = np.flatnonzero(np.concatenate(([True], terms[1:] != terms[:-1])))
+    scores = np.maximum.reduceat(by_name[names], firsts)
+    best = highest(scores, count)
+    return terms[firsts[best]], scores[best] - scores[best[-1]]

@@ -1,23 +1,42 @@
 """Find terms by a text that may still be half typed."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from models_ml.alignment.index import TermIndex
-from models_ml.alignment.retrieval import Query, highest
-from models_ml.storage import Floats, Integers
+from models_ml.alignment.queries import Queries, closeness
+from models_ml.alignment.retrieval import highest
+from models_ml.storage import Floats
+from models_ml.text.encoders import Encoder
 
 # Below this, a name shares too little with the text to be worth showing.
 MIN_CLOSENESS = 0.25
 
 
-def find_names(index: TermIndex, query: Query, limit: int) -> Integers:
-    """Return a name for each of the best terms: exact, then completing every word, then near."""
-    scores = query.closeness() + 2 * _completions(index, query.key)
-    scores[query.exact_names] += 2
+class Found(NamedTuple):
+    term_id: str
+    matched_text: str
+
+
+def search(index: TermIndex, encoder: Encoder | None, text: str, limit: int = 20) -> list[Found]:
+    """List exact names, then those that complete every typed word, then those that are near."""
+    keys, vectors = Queries.of([text], encoder)
+    if not keys[0] or limit < 1:
+        return []
+    meaning = None
+    if encoder and vectors is not None:
+        meaning = index.vectors(encoder).names @ vectors[0]
+    scores = closeness(index.ngrams.cosines(keys)[0], meaning) + 2 * _completions(index, keys[0])
+    scores[index.exact_names(keys[0])] += 2
     by_term = np.maximum.reduceat(scores, index.name_starts[:-1])
-    terms = [term for term in highest(by_term, limit) if by_term[term] >= MIN_CLOSENESS]
-    spans = [index.name_starts[term : term + 2] for term in terms]
-    return np.array([first + scores[first:end].argmax() for first, end in spans], np.int64)
+    found = []
+    for term in highest(by_term, limit):
+        if by_term[term] >= MIN_CLOSENESS:
+            first, end = index.name_starts[term : term + 2]
+            name = first + scores[first:end].argmax()
+            found.append(Found(index.term_ids[term], index.name_texts[name]))
+    return found
 
 
 def _completions(index: TermIndex, key: str) -> Floats:

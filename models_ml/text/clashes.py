@@ -4,6 +4,8 @@ The word lists are general English. Digits and signs work in any language.
 """
 
 import re
+import zlib
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -63,6 +65,7 @@ NUMBER_WORDS = {
 }
 DIGITS = re.compile(r"\d*\.?\d+")
 STEM_LENGTH = 4
+CLASHES = ("negation", "opposite", "side", "number")
 
 
 # An axis and one of its two ends.
@@ -95,9 +98,30 @@ def find_clashes(phrase: str, name: str) -> tuple[str, ...]:
     return found
 
 
-def numbers_in(text: str) -> set[float]:
-    """Return the numbers of a normalised text, whether in digits, words or Roman numerals."""
-    return _marks(text).numbers
+def sketch(text: str) -> tuple[int, int, int]:
+    """Hash what a normalised text says, what it contradicts, and its numbers.
+
+    Two texts can clash only if what one says shares a bit with what the other contradicts.
+    """
+    marks = _marks(text)
+    denied = marks.denied | {word[:STEM_LENGTH] for word in marks.unprefixed}
+    says = _bits(marks.stated) | _bits(marks.poles)
+    contradicts = _bits(denied) | _bits((axis, 1 - end) for axis, end in marks.poles)
+    if not marks.numbers:
+        return says, contradicts, 0
+    return says | 1, contradicts | 1, zlib.crc32(repr(sorted(marks.numbers)).encode()) | 1
+
+
+def _bits(items: Iterable[str | Pole]) -> int:
+    bits = 0
+    for item in items:
+        bits |= _bit(item)
+    return bits
+
+
+@lru_cache(maxsize=50_000)
+def _bit(item: str | Pole) -> int:
+    return 2 << zlib.crc32(repr(item).encode()) % 62  # The lowest bit stands for any number.
 
 
 def _negates(one: Marks, other: Marks) -> bool:

@@ -4,77 +4,68 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
-from pathlib import Path
-from typing import Any, Protocol
+from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 
 from models_ml.progress import Progress, ignore_progress
-from models_ml.storage import Arrays, Floats, load_arrays, save_arrays
-from models_ml.text.model_files import EncoderUnavailableError, ModelFiles, find_model
+from models_ml.storage import Floats
 
-__all__ = ["Encoder", "EncoderUnavailableError", "load_encoder", "unit_vectors"]
-
-DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
-# Raise this when the same model files would give other vectors.
-RECIPE = 2
 MAX_TOKENS = 64
 # Batches this small stay in the processor's cache.
 TOKENS_PER_BATCH = 256
 # Components are multiples of 1/GRID. Every partial sum of a dot product then fits a float32
 # exactly, so a cosine is the same in whatever order, or batch, it is added up.
 GRID = 2048
-
-
-class Encoder(Protocol):
-    name: str  # For people.
-    key: str  # Differs whenever the vectors do.
-
-    def encode(self, texts: Sequence[str], progress: Progress = ignore_progress) -> Floats:
-        """Return one row of `unit_vectors` a text, which depends on that text alone."""
-        ...
-
-
-def load_encoder(cache: Path, *, download: bool = True) -> Encoder:
-    """Load the encoder that TERMLOOM_ENCODER names, else all-MiniLM-L6-v2."""
-    files = find_model(os.environ.get("TERMLOOM_ENCODER") or DEFAULT_ENCODER, download=download)
-    try:
-        return OnnxEncoder(files, cache)
-    except OSError:
-        raise
-    except Exception as error:  # The three libraries that read the files share no error class.
-        raise EncoderUnavailableError(
-            f"The encoder in {files.tokenizer.parent} cannot be read: {error}"
-        ) from error
+REMEMBERED_TEXTS = 100_000
 
 
 def unit_vectors(vectors: Floats) -> Floats:
     """Scale rows to length one and round them to the grid. Rows of zeros stay as they are."""
     lengths = np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
-    rounded: Floats = np.rint(vectors * (GRID / lengths)) / GRID
+    return on_grid(vectors / lengths)
+
+
+def on_grid(vectors: Floats) -> Floats:
+    rounded: Floats = np.rint(vectors * GRID) / GRID
     return rounded
 
 
-class OnnxEncoder:
-    """The mean of a transformer's token vectors, computed in 8 bits. Safe to share by threads."""
+class Encoder:
+    """An ONNX model that gives vectors for sentences or tokens. Safe to share by threads."""
 
-    def __init__(self, files: ModelFiles, cache: Path) -> None:
-        from tokenizers import Tokenizer, Truncation
+    def __init__(self, *, source: str, key: str, model: bytes, tokenizer: str) -> None:
+        from tokenizers import Tokenizer
 
-        self.name = files.name
-        self.key = f"{files.fingerprint}-{RECIPE}"
-        tokenizer = Tokenizer.from_file(str(files.tokenizer))
-        tokenizer.padding = None
-        tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
-        self._tokenizer = tokenizer.compile()
-        prepared = _prepared(files.model, cache / "encoders" / f"{self.key}.arrays")
-        self._session = _start_session(prepared["model"].tobytes())
+        self.source = source  # A model's name on the hub, or a folder.
+        self.name = PurePath(source).name
+        self.key = key  # Differs whenever the vectors do.
+        self._tokenizer = Tokenizer.from_str(tokenizer)
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._session = _start_session(model)
+        self._remembered: dict[str, Floats] = {}
         self._inputs = [value.name for value in self._session.get_inputs()]
         self._width = self._run([self._tokenizer.encode("a").ids]).shape[1]
 
-    def encode(self, texts: Sequence[str], progress: Progress = ignore_progress) -> Floats:
+    def tokens(self, texts: Sequence[str]) -> list[list[int]]:
         # Some ontologies write underscores for spaces, which a tokenizer would read as words.
-        tokens = [self._tokenizer.encode(text.replace("_", " ")).ids for text in texts]
+        return [self._tokenizer.encode(text.replace("_", " ")).ids for text in texts]
+
+    def recall(self, texts: Sequence[str]) -> Floats:
+        """Encode texts that are likely to come again, such as a project's phrases."""
+        if len(self._remembered) > REMEMBERED_TEXTS:
+            self._remembered = {}
+        known = self._remembered
+        fresh = [text for text in dict.fromkeys(texts) if text not in known]
+        # Half precision holds every multiple of 1/GRID exactly.
+        known.update(zip(fresh, self.encode(fresh).astype(np.float16), strict=True))
+        return np.array([known[text] for text in texts], np.float32).reshape(-1, self._width)
+
+    def encode(self, texts: Sequence[str], progress: Progress = ignore_progress) -> Floats:
+        """Return one row of `unit_vectors` a text, which depends on that text alone."""
+        tokens = [ids or [0] for ids in self.tokens(texts)]
         batches = list(_batches(tokens))
         vectors = np.empty((len(texts), self._width), np.float32)
         done, total = 0, sum(map(len, tokens))
@@ -108,16 +99,6 @@ def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:
     for length, group in groupby(by_length, key=lambda row: len(tokens[row])):
         rows, size = list(group), TOKENS_PER_BATCH // length
         yield from (rows[start : start + size] for start in range(0, len(rows), size))
-
-
-def _prepared(model: Path, path: Path) -> Arrays:
-    if prepared := load_arrays(path):
-        return prepared
-    from models_ml.text.quantise import quantise_model
-
-    prepared = {"model": np.frombuffer(quantise_model(model), np.uint8)}
-    save_arrays(path, prepared)
-    return prepared
 
 
 def _start_session(model: bytes) -> Any:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from models_ml.storage import Arrays, Floats, Integers
+from models_ml.text.sparse import Entries, SparseRows, build_rows
 from models_ml.text.stems import rarity
 
 CODE_POINT_BITS = 21
@@ -13,7 +14,7 @@ SPACE = ord(" ")
 
 
 class _Counts(NamedTuple):
-    """How often texts hold trigrams: one entry a pair, in order of trigram and then of text."""
+    """How often texts hold trigrams: one entry a pair, in order of text and then of trigram."""
 
     distinct: Integers  # The trigrams as sorted integers.
     grams: Integers  # Positions in `distinct`.
@@ -21,8 +22,7 @@ class _Counts(NamedTuple):
     counts: Integers
 
     def unit_weights(self, holders: Integers, indexed: int) -> Floats:
-        rarities = np.array([rarity(count, indexed) for count in holders.tolist()])
-        weights = (1 + np.log(self.counts)) * rarities[self.grams]
+        weights = (1 + np.log(self.counts)) * rarity(holders, indexed)[self.grams]
         lengths = np.sqrt(np.bincount(self.texts, weights**2))
         scaled: Floats = (weights / lengths[self.texts]).astype(np.float32)
         return scaled
@@ -32,11 +32,14 @@ def build_ngrams(keys: Sequence[str]) -> Arrays:
     """Return the arrays that `NgramIndex` reads."""
     found = _count_trigrams(keys)
     holders = np.bincount(found.grams)
+    weights = found.unit_weights(holders, len(keys))
+    by_gram = np.argsort(found.grams, kind="stable")
     return {
         "grams": found.distinct,
         "gram_starts": np.cumsum([0, *holders]),
-        "gram_texts": found.texts,
-        "gram_weights": found.unit_weights(holders, len(keys)),
+        "gram_texts": found.texts[by_gram],
+        "gram_weights": weights[by_gram],
+        **build_rows("gram", Entries(found.texts, found.grams, weights), len(keys)),
     }
 
 
@@ -46,21 +49,32 @@ class NgramIndex:
     def __init__(self, arrays: Arrays, size: int) -> None:
         self._grams, self._starts = arrays["grams"], arrays["gram_starts"]
         self._texts, self._weights = arrays["gram_texts"], arrays["gram_weights"]
-        self._size = size
+        self._rows, self._size = SparseRows("gram", arrays), size
 
     def cosines(self, keys: Sequence[str]) -> Floats:
         """Return a row for each text, and a column for each indexed one."""
-        found = _count_trigrams(keys)
-        firsts = self._starts[np.searchsorted(self._grams, found.distinct, "left")]
-        ends = self._starts[np.searchsorted(self._grams, found.distinct, "right")]
-        # Unknown trigrams count toward a text's length, or one familiar word would match fully.
-        weights = found.unit_weights(ends - firsts, self._size)
-        spans = list(map(slice, firsts.tolist(), ends.tolist()))
         cosines = np.zeros((len(keys), self._size), np.float32)
-        for pair in np.argsort(found.texts, kind="stable").tolist():
-            row, span = cosines[found.texts[pair]], spans[found.grams[pair]]
-            np.add.at(row, self._texts[span], weights[pair] * self._weights[span])
+        self.add_cosines(keys, cosines, 1)
         return cosines
+
+    def add_cosines(self, keys: Sequence[str], scores: Floats, share: float) -> None:
+        texts, grams, weights = self._entries(keys)
+        spans = map(slice, self._starts[grams].tolist(), self._starts[grams + 1].tolist())
+        for text, span, weight in zip(texts.tolist(), spans, share * weights, strict=True):
+            np.add.at(scores[text], self._texts[span], weight * self._weights[span])
+
+    def pair_cosines(self, keys: Sequence[str], texts: Integers, indexed: Integers) -> Floats:
+        """Compare each `keys[texts[i]]` with the indexed text `indexed[i]`."""
+        return self._rows.products(self._entries(keys), texts, indexed)
+
+    def _entries(self, keys: Sequence[str]) -> Entries:
+        found = _count_trigrams(keys)
+        places = np.searchsorted(self._grams, found.distinct, "left")
+        ends = np.searchsorted(self._grams, found.distinct, "right")
+        # Unknown trigrams count toward a text's length, or one familiar word would match fully.
+        weights = found.unit_weights(self._starts[ends] - self._starts[places], self._size)
+        known = (places < ends)[found.grams]
+        return Entries(found.texts[known], places[found.grams[known]], weights[known])
 
 
 def _count_trigrams(keys: Sequence[str]) -> _Counts:
@@ -70,5 +84,6 @@ def _count_trigrams(keys: Sequence[str]) -> _Counts:
     codes = (points[:-2] << 2 * CODE_POINT_BITS) | (points[1:-1] << CODE_POINT_BITS) | points[2:]
     in_word = points[1:-1] != SPACE
     distinct, grams = np.unique(codes[in_word], return_inverse=True)
-    pairs, counts = np.unique(grams * len(keys) + owners[1:-1][in_word], return_counts=True)
-    return _Counts(distinct, pairs // len(keys), pairs % len(keys), counts)
+    width = max(len(distinct), 1)
+    pairs, counts = np.unique(owners[1:-1][in_word] * width + grams, return_counts=True)
+    return _Counts(distinct, pairs % width, pairs // width, counts)

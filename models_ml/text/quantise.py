@@ -4,7 +4,7 @@ Ordinary dynamic quantisation takes one scale for a whole batch, so a text's vec
 its neighbours. Here each token has its own scale.
 """
 
-from pathlib import Path
+from typing import TypeGuard
 
 import numpy as np
 import onnx
@@ -22,17 +22,22 @@ SHARED_CONSTANTS: Arrays = {
 }
 
 
-def quantise_model(source: Path) -> bytes:
+def quantise_model(source: bytes) -> bytes:
     """Return the model with every product by a constant float matrix done in integers."""
-    model = onnx.load(source)
+    model = onnx.load_from_string(source)
     graph = model.graph
     opset = max(entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx"))
     constants = {tensor.name: tensor for tensor in graph.initializer}
     nodes: list[NodeProto] = []
     scaled: set[str] = set()
     for node in graph.node:
+        if node.op_type == "Gather" and _is_float_matrix(table := constants.get(node.input[0])):
+            nodes += _half_lookup(node)
+            half = numpy_helper.to_array(table).astype(np.float16)
+            constants[f"{table.name}/half"] = numpy_helper.from_array(half, f"{table.name}/half")
+            continue
         weight = constants.get(node.input[1]) if node.op_type == "MatMul" else None
-        if weight is None or weight.data_type != TensorProto.FLOAT or len(weight.dims) != 2:
+        if not _is_float_matrix(weight):
             nodes.append(node)
             continue
         if node.input[0] not in scaled:
@@ -51,6 +56,18 @@ def quantise_model(source: Path) -> bytes:
         opset_imports=[helper.make_opsetid(*entry) for entry in opsets.items()],
     )
     return bytes(rewritten.SerializeToString())
+
+
+def _is_float_matrix(tensor: TensorProto | None) -> TypeGuard[TensorProto]:
+    return tensor is not None and tensor.data_type == TensorProto.FLOAT and len(tensor.dims) == 2
+
+
+def _half_lookup(node: NodeProto) -> list[NodeProto]:
+    """Most of a small encoder's size is its table of tokens, which needs no more than 16 bits."""
+    (table, rows), (y,) = node.input, node.output
+    lookup = helper.make_node("Gather", [f"{table}/half", rows], [f"{y}/half"])
+    lookup.attribute.extend(node.attribute)
+    return [lookup, helper.make_node("Cast", [f"{y}/half"], [y], to=TensorProto.FLOAT)]
 
 
 def _quantise_columns(weight: TensorProto) -> list[TensorProto]:

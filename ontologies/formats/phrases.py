@@ -1,4 +1,4 @@
-"""Read a curator's phrases from a table or a plain list."""
+"""Read a curator's phrases from a table, a plain list or an ontology of their own."""
 
 import re
 from dataclasses import astuple, dataclass, replace
@@ -8,6 +8,7 @@ from ontologies.errors import FormatError, InputError
 from ontologies.formats.files import decode, read_bytes
 from ontologies.formats.phrase_columns import Columns, guess_columns, weigh_column_name
 from ontologies.formats.problems import BadRowError, Problem, quoted
+from ontologies.formats.source_terms import table_from_ontology
 from ontologies.formats.syntax import recognise
 from ontologies.formats.tables import Row, Table, TableOptions, table_from_text, table_from_workbook
 from ontologies.formats.workbooks import is_workbook
@@ -51,9 +52,10 @@ def read_phrase_table(path: Path, *, name: str = "", options: TableOptions = _GU
     else:
         text, encoding = decode(data, name, options.encoding)
         if syntax := recognise(text):
-            cause = f"this is {syntax}, not a table or a list of phrases."
-            raise FormatError(name, f"{cause} Use CSV, TSV, Excel, ODS or one phrase a line.")
-        table = table_from_text(text, name, replace(options, encoding=encoding), weigh_column_name)
+            table = table_from_ontology(path, name, syntax)
+        else:
+            options = replace(options, encoding=encoding)
+            table = table_from_text(text, name, options, weigh_column_name)
     if not table.rows:
         raise FormatError(name, "there is a header but no phrases under it.", table.header_line)
     if len(table.rows) > MAX_ROWS:

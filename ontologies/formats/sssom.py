@@ -12,7 +12,7 @@ import yaml
 
 from ontologies.errors import FormatError
 from ontologies.formats.files import decode, read_bytes, unix_newlines
-from ontologies.formats.headers import CERTAIN, name_words
+from ontologies.formats.headers import CERTAIN, Vocabulary, name_words
 from ontologies.formats.prefixes import Shortener
 from ontologies.formats.problems import BadRowError, Problem, quoted
 from ontologies.formats.sssom_rows import COLUMNS, read_date, read_row, write_row
@@ -51,7 +51,7 @@ def write_sssom(mappings: MappingSet) -> bytes:
 
 def read_sssom(path: Path, *, name: str = "") -> tuple[MappingSet, list[Problem]]:
     """Return the good rows and what is wrong with the others, or raise FormatError."""
-    table = _read_table(path, name or path.name)
+    table = read_mapping_table(path, name or path.name, _weigh_column_name)
     columns = _find_columns(table)
     if not table.rows:
         cause = "there is a header but no mappings under it."
@@ -86,18 +86,19 @@ def read_sssom(path: Path, *, name: str = "") -> tuple[MappingSet, list[Problem]
     return replace(mappings, license=metadata.get("license", mappings.license)), problems
 
 
-def _read_table(path: Path, name: str) -> Table:
+def read_mapping_table(path: Path, name: str, vocabulary: Vocabulary) -> Table:
+    """Read a table that may have SSSOM's block of `#` lines above it."""
     data = read_bytes(path, name)
     if is_workbook(data):
-        return table_from_workbook(data, name, TableOptions(), _weigh_column_name)
+        return table_from_workbook(data, name, TableOptions(), vocabulary)
     text = unix_newlines(decode(data, name)[0])
     options = TableOptions()
     if header := _HEADER.search(text):
         line = text.count("\n", 0, header.start()) + 1
         options = TableOptions(separator=header[1], header_line=line)
     elif syntax := recognise(text):
-        raise FormatError(name, f"this is {syntax}, not an SSSOM table.")
-    return table_from_text(text, name, options, _weigh_column_name)
+        raise FormatError(name, f"this is {syntax}, not an SSSOM table or another table of mappings.")
+    return table_from_text(text, name, options, vocabulary)
 
 
 def _column_key(cell: str) -> str:

@@ -54,6 +54,7 @@ class Table:
     sheet: str = ""
     sheets: tuple[str, ...] = ()
     titles: tuple[str, ...] = ()  # The lines that were skipped above the table.
+    of_terms: bool = False  # Made from an ontology, with the columns in `source_terms.HEADER`.
 
 
 def table_from_text(text: str, name: str, options: TableOptions, vocabulary: Vocabulary) -> Table:

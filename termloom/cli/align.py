@@ -1,7 +1,10 @@
 """The options of `termloom align`."""
 
 import argparse
+from functools import partial
 from pathlib import Path
+
+from models_ml.alignment.classic import METHODS
 
 
 def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -9,12 +12,19 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
     parser = commands.add_parser("align", help=summary, description=summary)
     add = parser.add_argument
     add("ontology", type=Path, metavar="ONTOLOGY", help="OBO, OBO Graphs, OWL, SKOS or a table")
-    add("phrases", type=Path, metavar="PHRASES", help="a table with `phrase` and perhaps `group`")
+    add("phrases", type=Path, metavar="PHRASES", help="`phrase` and `group`, or an ontology")
     add("--branch", default="", metavar="ID", help="offer only this term and those under it")
     add("--top", type=_positive, default=10, metavar="N", help="candidates a group (default: 10)")
     add("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
-    add("--lexical", action="store_true", help="compare spellings only, without the encoder")
-    parser.set_defaults(run=_run)
+    add("--level", type=_positive, metavar="N", help="answer with terms at this depth")
+    add("--decisions", type=Path, metavar="FILE", help="learn from `phrase, target_id`, or SSSOM")
+    add("--tune", action="store_true", help="tune the encoder first: minutes, once")
+    add("--corpus", type=Path, metavar="PATH", help="more text for a --method's word vectors")
+    way = parser.add_mutually_exclusive_group().add_argument
+    way("--encoder", metavar="NAME", help="a sentence-transformers name or folder")
+    way("--lexical", action="store_true", help="compare spellings only, without an encoder")
+    add("--method", choices=["default", *METHODS], metavar="NAME", help=", ".join(METHODS))
+    parser.set_defaults(run=partial(_run, parser))
 
 
 def _positive(text: str) -> int:
@@ -23,14 +33,13 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def _run(options: argparse.Namespace) -> None:
+def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    if options.tune and (options.lexical or options.method in METHODS):
+        parser.error("--tune tunes the encoder, which --lexical and --method do not use")
+    if options.method in METHODS and (options.lexical or options.encoder):
+        parser.error("a --method has its own way to compare texts: leave out --lexical or --encoder")
+    if options.corpus and options.method not in METHODS:
+        parser.error("--corpus trains word vectors, which only a --method uses")
     from termloom.cli.alignment import align_files
 
-    align_files(
-        options.ontology,
-        options.phrases,
-        branch=options.branch,
-        top=options.top,
-        output=options.output,
-        lexical=options.lexical,
-    )
+    align_files(options)

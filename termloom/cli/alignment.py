@@ -1,65 +1,97 @@
-"""The work of `termloom align`: two files in, a table of candidates out."""
+"""The work of `termloom align`: files in, a table of candidates out."""
 
-from collections import defaultdict
+from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
 from models_ml.alignment.candidates import Candidate
+from models_ml.alignment.classic import METHODS
+from models_ml.alignment.examples import Example
 from models_ml.alignment.index import TermIndex
-from models_ml.alignment.ranker import Ranker
-from models_ml.text.encoders import Encoder, EncoderUnavailableError, load_encoder
-from ontologies.errors import FormatError, InputError
-from ontologies.formats.ontology import ontology_digest, read_ontology
-from ontologies.formats.phrases import guess_columns, read_phrase_table, read_phrases
-from termloom.cli.console import check_output, progress_bar, tell, write_table
+from models_ml.alignment.learning.training import Model, Training
+from models_ml.alignment.ranker import Groups, Ranker
+from models_ml.progress import Stages
+from models_ml.text.encoders import Encoder
+from models_ml.text.sources import EncoderUnavailableError, choose_source, load_encoder
+from ontologies.errors import InputError
+from termloom.cli.console import check_output, progress_bars, tell, write_table
+from termloom.cli.inputs import open_index, read_examples, read_groups
 from termloom.home import cache_folder
 
 HEADER = ("group", "rank", "target_id", "target_label", "confidence", "matched_text", "warnings")
 
 
-def align_files(
-    ontology: Path, phrases: Path, *, branch: str, top: int, output: Path | None, lexical: bool
-) -> None:
-    check_output(output, inputs=[ontology, phrases])
-    groups = _read_groups(phrases)
-    index = _open_index(ontology, branch)
-    encoder = None if lexical else _load_encoder()
-    if encoder and not index.has_vectors(encoder):
-        with progress_bar("Encoding the ontology, once") as progress:
-            index.add_vectors(encoder, progress)
-    with progress_bar("Ranking") as progress:
-        ranked = Ranker(index, encoder).rank(list(groups.values()), top=top, progress=progress)
-    write_table(output, _rows(groups, ranked))
+def align_files(options: Namespace) -> None:
+    inputs = [options.ontology, options.phrases, options.decisions, options.corpus]
+    check_output(options.output, inputs=filter(None, inputs))
+    groups = read_groups(options.phrases)
+    index = open_index(options.ontology, options.branch)
+    if options.level:
+        index.hierarchy.check_level(options.level)
+    examples = read_examples(options.decisions, index) if options.decisions else []
+    rank = _rank_by_method if options.method in METHODS else _rank
+    with progress_bars() as stages:
+        ranked = rank(index, list(groups.values()), examples, options, stages)
+    write_table(options.output, _rows(groups, ranked))
 
 
-def _read_groups(path: Path) -> dict[str, list[str]]:
-    table = read_phrase_table(path)
-    rows, problems = read_phrases(table, guess_columns(table))
-    for problem in problems:
-        tell(f"{path.name}, line {problem.line}: {problem.cause} The row is left out.")
-    if not rows:
-        raise FormatError(path.name, "no row holds a phrase that can be read.")
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row.group_key].append(row.text)
-    return {group: list(dict.fromkeys(texts)) for group, texts in groups.items()}
+def _rank(
+    index: TermIndex, groups: Groups, examples: list[Example], options: Namespace, stages: Stages
+) -> list[list[Candidate]]:
+    texts = [text for group in groups for text in group]
+    model = Model(None if options.lexical else _load_encoder(options.encoder, texts, index, stages))
+    crowd = None
+    if examples or options.tune:
+        listed = set(texts)
+        decided = [each.phrases for each in examples if listed.isdisjoint(each.phrases)]
+        training = Training(
+            index=index,
+            groups=[*groups, *decided],
+            examples=examples,
+            level=options.level,
+            cache=cache_folder(),
+            stages=stages,
+        )
+        outcome = training.run(model, model.encoder, tune=options.tune)
+        if outcome.score.judged:
+            tell(outcome.verdict)
+        model, crowd = (outcome.model, outcome.crowd) if outcome.won else (model, None)
+    ranker = Ranker(
+        index, model.encoder, examples=examples, weights=model.weights, level=options.level
+    )
+    return ranker.rank(groups, top=options.top, crowd=crowd, progress=stages("Ranking"))
 
 
-def _open_index(path: Path, branch: str) -> TermIndex:
-    digest = ontology_digest(path)
-    if index := TermIndex.open(cache_folder(), digest=digest, branch=branch):
-        return index
-    ontology = read_ontology(path)
-    for warning in ontology.warnings:
-        tell(f"{path.name}: {warning}")
-    return TermIndex.build(cache_folder(), ontology, digest=digest, branch=branch)
+def _rank_by_method(
+    index: TermIndex, groups: Groups, examples: list[Example], options: Namespace, stages: Stages
+) -> list[list[Candidate]]:
+    from models_ml.alignment.classic.fitting import check_fits, fit_method
+    from ontologies.formats.corpus import read_corpus
+
+    corpus = read_corpus(options.corpus) if options.corpus else []
+    check_fits(options.method, index, level=options.level, corpus=corpus)
+    method = fit_method(
+        options.method,
+        index,
+        cache=cache_folder(),
+        phrases=[text for group in groups for text in group],
+        examples=examples,
+        corpus=corpus,
+        level=options.level,
+        progress=stages("Training"),
+    )
+    return method.rank(groups, top=options.top, level=options.level, progress=stages("Ranking"))
 
 
-def _load_encoder() -> Encoder:
+def _load_encoder(
+    source: str | None, texts: Sequence[str], index: TermIndex, stages: Stages
+) -> Encoder:
     try:
-        return load_encoder(cache_folder())
+        encoder = load_encoder(source or choose_source(texts, index.name_texts), cache_folder())
     except EncoderUnavailableError as error:
         raise InputError(f"{error}\nTo rank by spelling alone, add --lexical.") from error
+    if not index.has_vectors(encoder):
+        index.add_vectors(encoder, stages(f"Encoding the ontology with {encoder.name}, once"))
+    return encoder
 
 
 def _rows(groups: Iterable[str], ranked: Iterable[list[Candidate]]) -> Iterator[Sequence[object]]:

@@ -6,32 +6,42 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from tqdm import tqdm
 
-from models_ml.progress import Progress
+from models_ml.progress import Progress, Stages
 from models_ml.storage import replacing
 from ontologies.errors import InputError
 
 
 def tell(message: str) -> None:
-    print(f"termloom: {message}", file=sys.stderr)
+    tqdm.write(f"termloom: {message}", file=sys.stderr)
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Progress]:
+def progress_bars() -> Iterator[Stages]:
+    """Yield a way to begin stages. Each gets a bar, which ends when the next begins."""
     # A log keeps every redraw, so it gets few.
-    interval = 0.1 if sys.stderr.isatty() else 5
+    interval = 0.1 if sys.stderr.isatty() else 10
     layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    with tqdm(desc=title, total=1, mininterval=interval, bar_format=layout) as bar:
+    with ExitStack() as open_bar:
 
-        def show(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
+        def begin(title: str) -> Progress:
+            open_bar.close()
+            bar = open_bar.enter_context(
+                tqdm(desc=title, total=1, mininterval=interval, maxinterval=60, bar_format=layout)
+            )
 
-        yield show
+            def show(done: int, total: int) -> None:
+                bar.total = total
+                bar.update(done - bar.n)
+
+            open_bar.push(lambda failure, *rest: None if failure else show(1, 1))
+            return show
+
+        yield begin
 
 
 def check_output(output: Path | None, *, inputs: Iterable[Path]) -> None:

@@ -1,0 +1,64 @@
+"""Read the files that batch commands are given, reporting the rows that are left out."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from models_ml.alignment.examples import Example
+from models_ml.alignment.index import TermIndex
+from ontologies.errors import FormatError
+from ontologies.formats.ontology import ontology_digest, read_ontology
+from ontologies.formats.phrases import guess_columns, read_phrase_table, read_phrases
+from ontologies.formats.problems import Problem
+from termloom.cli.console import tell
+from termloom.home import cache_folder
+
+
+def read_groups(path: Path) -> dict[str, list[str]]:
+    table = read_phrase_table(path)
+    rows, problems = read_phrases(table, guess_columns(table))
+    _report(path, problems)
+    if not rows:
+        raise FormatError(path.name, "no row holds a phrase that can be read.")
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row.group_key].append(row.text)
+    return {group: list(dict.fromkeys(texts)) for group, texts in groups.items()}
+
+
+def open_index(path: Path, branch: str) -> TermIndex:
+    digest = ontology_digest(path)
+    if index := TermIndex.open(cache_folder(), digest=digest, branch=branch):
+        return index
+    ontology = read_ontology(path)
+    for warning in ontology.warnings:
+        tell(f"{path.name}: {warning}")
+    return TermIndex.build(cache_folder(), ontology, digest=digest, branch=branch)
+
+
+def read_examples(path: Path, index: TermIndex) -> list[Example]:
+    """Phrases of one group that have the same verdicts make one example."""
+    from ontologies.formats.decisions import Outcome, read_decisions
+
+    rows, problems = read_decisions(path, index.term_ids)
+    _report(path, problems)
+    if problems and not rows:
+        raise FormatError(path.name, "no row holds a decision that can be used.")
+    verdicts: dict[tuple[str, str], dict[str, Outcome]] = defaultdict(dict)
+    for row in rows:
+        verdicts[row.group or row.phrase, row.phrase][row.term_id] = row.outcome
+    phrases = defaultdict(list)
+    for (group, phrase), outcomes in verdicts.items():
+        phrases[group, tuple(sorted(outcomes.items()))].append(phrase)
+    examples = []
+    for (_, pairs), texts in phrases.items():
+        matches = tuple(term for term, outcome in pairs if outcome == Outcome.MATCH)
+        rejections = tuple(term for term, outcome in pairs if outcome == Outcome.REJECT)
+        no_term = not matches and ("", Outcome.NO_TERM) in pairs
+        examples.append(Example(tuple(sorted(texts)), matches, rejections, no_term))
+    return sorted(examples)
+
+
+def _report(path: Path, problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        tell(f"{path.name}, line {problem.line}: {problem.cause} The row is left out.")
