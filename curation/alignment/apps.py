@@ -6,4 +6,4 @@ class AlignmentConfig(AppConfig):
 
     def ready(self) -> None:
         # These register their jobs and their kinds of change.
-        from curation.alignment import decisions, ranking, targets  # noqa: F401
+        from curation.alignment import decisions, learning, ranking, targets  # noqa: F401

@@ -1,14 +1,18 @@
 """Gather what the Align screen shows of one group, of one term, and of a search."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from curation.alignment.decisions import verdict_subject
-from curation.alignment.models import Decision, Target, Verdict
-from curation.alignment.rankers import ready_ranker
+from curation.alignment.descent import level_choices
+from curation.alignment.loaded import ready_encoder, ready_index
+from curation.alignment.models import Decision, ModelVersion, Target, Verdict
 from curation.concepts.columns import other_columns
 from curation.concepts.models import Group, Phrase
 from curation.history.recording import last_write
+from models_ml.alignment.candidates import Candidate
+from models_ml.alignment.search import search
 from ontologies.hierarchy import Lineage
 from ontologies.lookup import terms_labelled, terms_with_id
 from ontologies.models import StoredTerm
@@ -30,12 +34,18 @@ class Option:
     barred: str = ""  # Why it cannot be chosen.
 
 
-def group_card(target: Target, group: Group) -> dict[str, Any]:
+def group_card(target: Target, group: Group, steps: Sequence[str] | None = None) -> dict[str, Any]:
+    """`steps` are the terms that the curator has gone down through, level by level."""
     # Read first: a decision that arrives meanwhile must count as unseen.
     seen = last_write(verdict_subject(target, group.pk))
-    ranking = target.rankings.filter(group=group, branch=target.branch).first()
+    ranking = target.rankings.filter(group=group, scope=target.scope).first()
     standing = list(group.decisions.filter(target=target, live=True).select_related("actor"))
-    candidates = {c["term_id"]: c for c in ranking.candidates} if ranking else {}
+    path: list[Candidate] = []
+    offered = ranking.candidates if ranking else []
+    if ranking and target.thresholds:
+        path, offered = level_choices(target, ranking, steps)
+    candidates = {candidate["term_id"]: candidate for candidate in offered}
+    shown = [(key, candidate["confidence"]) for key, candidate in candidates.items()]
     lineage = Lineage(target.release, [*candidates, *(d.term for d in standing if d.term)])
     options = _options(target, lineage, candidates, standing)
     phrases = list(Phrase.objects.filter(group=group, live=True).by_mentions()[:SHOWN_PHRASES])
@@ -51,8 +61,11 @@ def group_card(target: Target, group: Group) -> dict[str, Any]:
         "columns": [(phrase, columns[phrase.pk]) for phrase in phrases if columns.get(phrase.pk)],
         "ranking": ranking,
         "is_current": bool(ranking and ranking.revision == group.revision),
-        "shown": [(key, candidate["confidence"]) for key, candidate in candidates.items()],
-        "elsewhere": max(0, 1 - sum(candidate["confidence"] for candidate in candidates.values())),
+        "path": path,
+        # One level's choices say nothing of how good a whole ranking is.
+        "shown": [] if target.thresholds else shown,
+        # At a level, a term with two ancestors counts twice.
+        "elsewhere": None if target.level else max(0, 1 - sum(share for _, share in shown)),
         "options": options,
         "chosen": chosen,
         "verdicts": verdicts,
@@ -99,8 +112,9 @@ def term_pane(target: Target, key: str, lineage: Lineage | None = None) -> dict[
 def search_options(target: Target, text: str) -> list[Option]:
     """Find terms by id, then by name. Until the index is built, only by label."""
     by_id = [term.key for term in terms_with_id(target.release, text)]
-    if ranker := ready_ranker(target):
-        found = ranker.search(text, limit=SEARCH_RESULTS)
+    if index := ready_index(target):
+        encoder = ready_encoder(index, ModelVersion.objects.in_use(target))
+        found = search(index, encoder, text, SEARCH_RESULTS)
         by_name = {c.term_id: {"matched_text": c.matched_text} for c in found}
     else:
         by_name = {t.key: {} for t in terms_labelled(target.release, text, limit=SEARCH_RESULTS)}

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
+from typing import Any
 
 from curation.alignment.models import Decision, Manner, Target, Verdict
-from curation.alignment.status import FILTERS, with_status
+from curation.alignment.status import FILTERS, UNREAD, with_status
 from curation.concepts.models import Group, SourceRow
 from ontologies.formats.spreadsheets import Cell
 from ontologies.hierarchy import Lineage
@@ -30,6 +31,7 @@ def mapping_set(target: Target, *, rejections: bool = False) -> MappingSet:
             kind=MatchKind(decision.kind or MatchKind.EXACT),
             denied=decision.verdict == Verdict.REJECT,
             author=decision.by,
+            **_unread(decision),
             decided_on=_date_of(decision),
             source_iri=release.iri or release.local_iri,
             source_version=release.exported_version,
@@ -86,7 +88,12 @@ class Sheet:
         )
         return {
             pk: [
-                [name, f"GROUP:{Group.id_for(number)}", FILTERS[status], *self._cells(d, lineage)]
+                [
+                    name,
+                    f"GROUP:{Group.id_for(number)}",
+                    FILTERS[UNREAD if d and d.manner == Manner.BULK else status],
+                    *self._cells(d, lineage),
+                ]
                 for d in decisions.get(pk, [None])
             ]
             for pk, name, number, status in groups
@@ -114,6 +121,13 @@ def _final(target: Target, *, rejections: bool) -> list[Decision]:
     if not rejections:
         decisions = decisions.exclude(verdict=Verdict.REJECT)
     return list(decisions.order_by("group__number", "pk"))
+
+
+def _unread(decision: Decision) -> dict[str, Any]:
+    """A match that nobody read is the model's, and says how sure the model was."""
+    if decision.manner != Manner.BULK:
+        return {}
+    return {"justification": "CompositeMatching", "confidence": decision.confidence}
 
 
 def _date_of(decision: Decision) -> date | None:

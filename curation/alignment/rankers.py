@@ -1,68 +1,117 @@
-"""The indexes and the encoder that this process has loaded."""
+"""A model version, ready to rank a project's groups."""
 
-import contextlib
-import threading
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
 
 from django.conf import settings
+from django.db.models import Max
 
-from curation.alignment.models import Target
+from curation.alignment.examples import all_texts, examples_of, flattened
+from curation.alignment.models import BY_SPELLING, ModelVersion, Target
+from models_ml.alignment.candidates import Candidate
+from models_ml.alignment.crowd import Crowd
+from models_ml.alignment.examples import Example
 from models_ml.alignment.index import TermIndex
-from models_ml.alignment.ranker import Ranker
-from models_ml.text.encoders import Encoder, EncoderUnavailableError, load_encoder
-from ontologies.services import release_load
+from models_ml.alignment.likeness import group_vectors
+from models_ml.alignment.ranker import SHORTLIST, Ranker
+from models_ml.alignment.reranker import Weights
+from models_ml.progress import Progress
+from models_ml.text.encoders import Encoder
 
-INDEXES_KEPT = 4
-_building = threading.Lock()
+if TYPE_CHECKING:
+    from models_ml.alignment.classic.fitting import Method
+
+CANDIDATES = 10
+
+Texts = Mapping[int, Sequence[str]]  # By the id of the group.
 
 
-def index_of(target: Target) -> TermIndex:
-    """Return the target's index, building it first if it is absent."""
-    with _building:
-        if index := _stored_index(target):
-            return index
-        return TermIndex.build(
-            settings.CACHE_FOLDER,
-            release_load(target.release),
-            digest=target.release.digest,
-            branch=target.branch,
+class GroupRanker(Protocol):
+    tag: str
+    known: int  # The id of the last change that the latest results reflect.
+
+    def rank(self, texts: Texts) -> list[tuple[list[Candidate], bytes]]:
+        """Return each group's candidates, and its vector if there is one."""
+        ...
+
+
+def last_change(target: Target) -> int:
+    return int(target.project.changes.aggregate(last=Max("pk"))["last"] or 0)
+
+
+def weights_of(version: ModelVersion | None) -> Weights | None:
+    return Weights(**version.weights) if version and version.weights else None
+
+
+class DefaultRanker:
+    """It takes in new decisions before each call. Without a version, it goes by spelling."""
+
+    def __init__(
+        self,
+        target: Target,
+        index: TermIndex,
+        version: ModelVersion | None,
+        encoder: Encoder | None,
+    ) -> None:
+        self._target, self._index, self._encoder = target, index, encoder
+        self.tag, self.known = version.tag if version else BY_SPELLING, -1
+        self._weights = weights_of(version)
+        self._crowd = Crowd.unpack(len(index.term_ids), version.crowd if version else None)
+
+    def rank(self, texts: Texts) -> list[tuple[list[Candidate], bytes]]:
+        if (latest := last_change(self._target)) != self.known:
+            self._learn(examples_of(self._target))
+            self.known = latest
+        groups = list(texts.values())
+        ranked = self._ranker.rank(
+            groups,
+            top=_top(self._target),
+            crowd=self._crowd,
+            own=[self._places.get(group, -1) for group in texts],
+        )
+        vectors = group_vectors(self._encoder, groups) if self._encoder else [b""] * len(groups)
+        return list(zip(ranked, vectors, strict=True))
+
+    def _learn(self, examples: Mapping[int, Example]) -> None:
+        self._places = {group: place for place, group in enumerate(examples)}
+        self._ranker = Ranker(
+            self._index,
+            self._encoder,
+            examples=list(examples.values()),
+            weights=self._weights,
+            level=self._target.level,
         )
 
 
-def encoder_downloaded() -> Encoder:
-    with contextlib.suppress(EncoderUnavailableError):
-        return _local_encoder(settings.CACHE_FOLDER)
-    return load_encoder(settings.CACHE_FOLDER)
+class PaperRanker:
+    """One of the paper's methods. It is fitted when it is first needed."""
+
+    def __init__(
+        self, target: Target, index: TermIndex, version: ModelVersion, progress: Progress
+    ) -> None:
+        self._target, self._index, self._version, self._progress = target, index, version, progress
+        self.tag, self.known = version.tag, last_change(target)
+
+    @cached_property
+    def method(self) -> "Method":
+        from models_ml.alignment.classic.fitting import fit_method
+
+        return fit_method(
+            self._version.method,
+            self._index,
+            cache=settings.CACHE_FOLDER,
+            phrases=flattened(all_texts(self._target)),
+            examples=[Example(tuple(texts), tuple(ids)) for texts, ids in self._version.lessons],
+            level=self._target.level,
+            progress=self._progress,
+        )
+
+    def rank(self, texts: Texts) -> list[tuple[list[Candidate], bytes]]:
+        top, level = _top(self._target), self._target.level
+        return [(each, b"") for each in self.method.rank([*texts.values()], top=top, level=level)]
 
 
-def ready_encoder(index: TermIndex) -> Encoder | None:
-    """Return the encoder if ranking with it needs neither a download nor new vectors."""
-    with contextlib.suppress(EncoderUnavailableError):
-        if index.has_vectors(encoder := _local_encoder(settings.CACHE_FOLDER)):
-            return encoder
-    return None
-
-
-def ready_ranker(target: Target) -> Ranker | None:
-    """Return the best ranker that can answer at once."""
-    index = _stored_index(target)
-    return Ranker(index, ready_encoder(index)) if index else None
-
-
-def _stored_index(target: Target) -> TermIndex | None:
-    with contextlib.suppress(LookupError):
-        return _open_index(settings.CACHE_FOLDER, target.release.digest, target.branch)
-    return None
-
-
-@lru_cache(INDEXES_KEPT)
-def _open_index(cache: Path, digest: str, branch: str) -> TermIndex:
-    if index := TermIndex.open(cache, digest=digest, branch=branch):
-        return index
-    raise LookupError  # Unlike a returned None, this is not remembered.
-
-
-@lru_cache(1)
-def _local_encoder(cache: Path) -> Encoder:
-    return load_encoder(cache, download=False)
+def _top(target: Target) -> int:
+    """Going level by level adds up many small probabilities."""
+    return SHORTLIST if target.thresholds else CANDIDATES

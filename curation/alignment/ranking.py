@@ -1,179 +1,121 @@
 """Keep every group's candidates current: quickly first, then as well as possible."""
 
-import logging
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
-from django.db import transaction
 from django.dispatch import receiver
 
-from curation.alignment.models import Ranking, Stage, Target
-from curation.alignment.rankers import encoder_downloaded, index_of, ready_encoder
-from curation.alignment.status import unranked
-from curation.concepts.models import Group, GroupQuerySet, Phrase
+from curation.alignment import status
+from curation.alignment.examples import all_texts, flattened
+from curation.alignment.loaded import encoder_from, index_of, ready_encoder, source_of
+from curation.alignment.models import ModelVersion, Target
+from curation.alignment.ordering import usefulness_renew
+from curation.alignment.rankers import DefaultRanker, GroupRanker, PaperRanker, last_change
+from curation.alignment.rankings import rankings_renew
+from curation.alignment.starting import refinement_start, stopped_refinement, target_job_start
+from curation.alignment.training import training_start_if_due
+from curation.alignment.versions import version_add, version_has_files, versions_lose
+from curation.concepts.models import Group, GroupQuerySet
 from curation.concepts.tallies import GROUP_SUBJECTS
 from curation.history.models import Change
 from curation.history.recording import changed
-from curation.jobs.models import STOPPED, Job, Queue
+from curation.jobs.models import Queue
 from curation.jobs.running import Run, job_handler
-from curation.jobs.services import job_start
-from models_ml.alignment.candidates import Candidate
+from models_ml.alignment.index import TermIndex
 from models_ml.alignment.ranker import Ranker
-from ontologies.batches import batches
+from models_ml.text.sources import choose_source
 
-logger = logging.getLogger(__name__)
-
-FIRST_CHUNK, CHUNK = 20, 200  # The first is small, since a curator is waiting for it.
-QUICK_DENSE_GROUPS = 2000
-KEPT_VOTERS = 3
+QUICK_GROUPS = 2000  # More are ranked by spelling first.
+SURVEY_DRIFT = 0.1
 
 
 @receiver(changed)
 def rank_after_change(change: Change, written: list[str], **signal: Any) -> None:
-    if any(key.startswith((*GROUP_SUBJECTS, "target:")) for key in written):
+    if any(key.startswith((*GROUP_SUBJECTS, "target:", "options:")) for key in written):
         for target in Target.objects.of(change.project):
             ranking_start(target)
 
 
 def ranking_start(target: Target) -> None:
-    _start(rank_groups, target, "Finding candidates", Queue.SHORT)
+    target_job_start(rank_groups, target, "Finding candidates", Queue.SHORT)
 
 
 def ranking_retry(target: Target) -> None:
     """Rank again whatever failed, was cancelled or lacked the encoder."""
     target.rankings.filter(failed=True).delete()
     ranking_start(target)
-    _start_refining(target)
+    refinement_start(target)
 
 
-def stopped_refinement(target: Target) -> Job | None:
-    """Return the job that failed, or was cancelled, before it could rank by meaning."""
-    jobs = Job.objects.filter(kind=refine_rankings.__name__, subject=target.subject)
-    latest = jobs.order_by("-pk").first()
-    return latest if latest and latest.state in STOPPED else None
+def quick_ranker(target: Target, index: TermIndex, *, groups: int = 0) -> DefaultRanker:
+    """Return the best ranker that can answer at once."""
+    version = ModelVersion.objects.in_use(target)
+    encoder = ready_encoder(index, version) if groups <= QUICK_GROUPS else None
+    return DefaultRanker(target, index, version if encoder else None, encoder)
 
 
 @job_handler
 def rank_groups(run: Run, target_id: int) -> None:
     target = Target.objects.get(pk=target_id)
     run.step("Indexing the ontology")
-    index = index_of(target)
-    waiting = unranked(target)
-    encoder = ready_encoder(index) if waiting.count() <= QUICK_DENSE_GROUPS else None
-    _rank(run, target, waiting, Ranker(index, encoder), Stage.DENSE if encoder else Stage.LEXICAL)
-    if not encoder and not stopped_refinement(target):
-        _start_refining(target)
+    index, waiting = index_of(target), _ids(status.unranked(target))
+    ranker = quick_ranker(target, index, groups=len(waiting))
+    rankings_renew(target, waiting, ranker, run.stage("Ranking groups"))
+    version = ModelVersion.objects.in_use(target)
+    is_due = not version or _has_drifted(target, version) or _outdated(target, version).exists()
+    if is_due and not stopped_refinement(target):
+        refinement_start(target)
 
 
 @job_handler
 def refine_rankings(run: Run, target_id: int) -> None:
     target = Target.objects.get(pk=target_id)
-    run.step("Loading the encoder")
-    encoder, index = encoder_downloaded(), index_of(target)
-    run.step("Reading the ontology’s terms")
-    index.add_vectors(encoder, run.progress)
-    ranker = Ranker(index, encoder)
-    _rank(run, target, unranked(target, version=ranker.version), ranker, Stage.DENSE)
+    run.step("Loading the model")
+    index = index_of(target)
+    version = ModelVersion.objects.in_use(target)
+    if version and not version_has_files(index, version):
+        versions_lose(target, version)
+        version = ModelVersion.objects.in_use(target)
+    ranker: GroupRanker
+    if target.method:
+        version = version or version_add(target, method=target.method)
+        ranker = PaperRanker(target, index, version, run.stage("Fitting the method"))
+        if _outdated(target, version).exists():
+            ranker.method  # noqa: B018 - a failure here is the job's, and not one group's.
+    else:
+        version, ranker = _default_model(run, target, index, version)
+    rankings_renew(target, _ids(_outdated(target, version)), ranker, run.stage("Ranking groups"))
+    usefulness_renew(target)
+    training_start_if_due(target)
 
 
-def _start_refining(target: Target) -> None:
-    _start(refine_rankings, target, "Improving candidates", Queue.LONG)
+def _default_model(
+    run: Run, target: Target, index: TermIndex, version: ModelVersion | None
+) -> tuple[ModelVersion, DefaultRanker]:
+    """Have the model in use, or a first one, know the ontology and the project as they are."""
+    groups = all_texts(target)
+    source = target.encoder or choose_source(flattened(groups), index.name_texts)
+    if version and version.source != source:  # Phrases in another language have come.
+        version = None
+    encoder = encoder_from(source_of(version) if version else source)
+    index.add_vectors(encoder, run.stage("Reading the ontology’s terms"))
+    if version is None or _has_drifted(target, version):
+        ranker = Ranker(index, encoder)
+        crowd = ranker.survey(ranker.votes(groups, progress=run.stage("Reading the groups")))
+        survey = {"crowd": crowd.pack(), "surveyed": len(groups), "ranks_from": last_change(target)}
+        version = version or version_add(target, source=source)
+        ModelVersion.objects.filter(pk=version.pk).update(**survey)
+        version.refresh_from_db()
+    return version, DefaultRanker(target, index, version, encoder)
 
 
-def _start(handler: Any, target: Target, title: str, queue: Queue) -> None:
-    job_start(
-        handler,
-        project=target.project,
-        subject=target.subject,
-        title=title,
-        queue=queue,
-        target_id=target.pk,
-    )
+def _has_drifted(target: Target, version: ModelVersion) -> bool:
+    drift = abs(Group.objects.of(target.project).count() - version.surveyed)
+    return not version.method and drift > SURVEY_DRIFT * version.surveyed
 
 
-def _rank(run: Run, target: Target, groups: GroupQuerySet, ranker: Ranker, stage: Stage) -> None:
-    run.step("Ranking groups")
-    ids = list(groups.by_mentions().values_list("pk", flat=True))
-    done = 0
-    for chunk in (ids[:FIRST_CHUNK], *batches(ids[FIRST_CHUNK:], CHUNK)):
-        run.progress(done, len(ids))
-        rankings = []
-        for group, texts in _with_texts(chunk):
-            ranking = Ranking(
-                target=target,
-                group=group,
-                revision=group.revision,
-                branch=target.branch,
-                stage=stage,
-                version=ranker.version,
-            )
-            rankings.append((ranking, texts))
-        _fill(rankings, ranker)
-        _store(target, [ranking for ranking, _ in rankings])
-        done += len(chunk)
+def _outdated(target: Target, version: ModelVersion) -> GroupQuerySet:
+    return status.unranked(target, version=version.tag, known__gte=version.ranks_from)
 
 
-def _with_texts(ids: Sequence[int]) -> list[tuple[Group, list[str]]]:
-    """A name may be a mere number, so it stands in only for a group without phrases."""
-    groups = list(
-        Group.objects.filter(pk__in=ids)
-    )  # First, so no revision is newer than its texts.
-    texts = defaultdict(list)
-    phrases = Phrase.objects.filter(group__in=ids, live=True).order_by("pk")
-    for group_id, text in phrases.values_list("group", "text"):
-        texts[group_id].append(text)
-    return [(group, texts[group.pk] or [group.name]) for group in groups]
-
-
-def _fill(rankings: Sequence[tuple[Ranking, list[str]]], ranker: Ranker) -> None:
-    """Rank groups together. If that fails, find out which of them are at fault."""
-    try:
-        results = ranker.rank([texts for _, texts in rankings])
-    except Exception:
-        if len(rankings) == 1:
-            logger.exception("Ranking group %s failed", rankings[0][0].group_id)
-            rankings[0][0].failed = True
-        else:
-            for alone in rankings:
-                _fill([alone], ranker)
-        return
-    for (ranking, texts), candidates in zip(rankings, results, strict=True):
-        ranking.candidates = [_stored(candidate, texts) for candidate in candidates]
-        ranking.confidence = candidates[0].confidence if candidates else None
-
-
-def _stored(candidate: Candidate, texts: list[str]) -> dict[str, Any]:
-    voters = [texts[position] for position in candidate.voters[:KEPT_VOTERS]]
-    return asdict(candidate) | {"votes": len(candidate.voters), "voters": voters}
-
-
-@transaction.atomic
-def _store(target: Target, rankings: Sequence[Ranking]) -> None:
-    """Two jobs may rank one group at once. The newer revision wins, then the better stage."""
-    target.project.lock()
-    if not Target.objects.filter(pk=target.pk, branch=target.branch).exists():
-        return
-    stored = target.rankings.filter(
-        group__in=[ranking.group_id for ranking in rankings], branch=target.branch, failed=False
-    )
-    held = {group: rest for group, *rest in stored.values_list("group", "revision", "stage")}
-    Ranking.objects.bulk_create(
-        [
-            r
-            for r in rankings
-            if [r.revision, 0 if r.failed else r.stage] >= held.get(r.group_id, [])
-        ],
-        update_conflicts=True,
-        unique_fields=["target", "group"],
-        update_fields=[
-            "revision",
-            "branch",
-            "stage",
-            "version",
-            "failed",
-            "confidence",
-            "candidates",
-        ],
-    )
+def _ids(groups: GroupQuerySet) -> list[int]:
+    return list(groups.by_mentions().values_list("pk", flat=True))

@@ -6,19 +6,21 @@ from typing import Any
 from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Q, Subquery, Sum, Value
 from django.db.models.functions import Coalesce, Lower
 
-from curation.alignment.models import Target, Verdict
+from curation.alignment.models import Manner, Target, Verdict
 from curation.concepts.models import Group, GroupQuerySet
 
-UNDECIDED = "undecided"
+UNDECIDED, UNREAD = "undecided", "unread"
 FILTERS = {
     UNDECIDED: "Undecided",
     Verdict.UNSURE.value: "Unsure",
     Verdict.MATCH.value: "Matched",
     Verdict.NO_TERM.value: "No term",
+    UNREAD: "Accepted unread",
     "failed": "Ranking failed",
     "all": "All groups",
 }
 SORTS: dict[str, tuple[str, Any]] = {
+    "useful": ("Most useful", F("ranking__usefulness").desc(nulls_last=True)),
     "mentions": ("Most mentioned", F("mentions").desc()),
     "sure": ("Surest first", F("ranking__confidence").desc(nulls_last=True)),
     "doubtful": ("Least sure first", F("ranking__confidence").asc(nulls_last=True)),
@@ -36,20 +38,29 @@ def with_status(target: Target) -> Any:
 
 
 def queue(target: Target, *, show: str, sort: str, words: str = "") -> GroupQuerySet:
-    current = Q(rankings__target=target, rankings__branch=target.branch)
+    current = Q(rankings__target=target, rankings__scope=target.scope)
     groups = with_status(target).alias(ranking=FilteredRelation("rankings", condition=current))
     if show == "failed":
         groups = groups.filter(ranking__failed=True)
+    elif show == UNREAD:
+        unread = target.decisions.filter(live=True, manner=Manner.BULK)
+        groups = groups.filter(pk__in=unread.values("group"))
     elif show != "all":
         groups = groups.filter(status=show)
     found: GroupQuerySet = groups.matching(target.project, words)
-    return found.order_by(SORTS[sort][1], "number")
+    ties = ["-mentions", "number"] if sort == "useful" else ["number"]
+    return found.order_by(SORTS[sort][1], *ties)
+
+
+def open_groups(target: Target) -> GroupQuerySet:
+    groups: GroupQuerySet = with_status(target).filter(status__in=[UNDECIDED, Verdict.UNSURE])
+    return groups
 
 
 def unranked(target: Target, **wanted: Any) -> GroupQuerySet:
     """Return the groups that lack a current ranking with the wanted fields."""
     current = target.rankings.filter(
-        group=OuterRef("pk"), revision=OuterRef("revision"), branch=target.branch, **wanted
+        group=OuterRef("pk"), revision=OuterRef("revision"), scope=target.scope, **wanted
     )
     return Group.objects.filter(~Exists(current), project=target.project_id, live=True)
 

@@ -58,7 +58,8 @@ def target_choose(*, project: Project, actor: User, release: Release, branch: st
     with change_record(project=project, actor=actor, kind=TARGET) as record:
         # A target that was removed comes back with its decisions.
         target = target or project.targets.create(release=release)
-        record.update(Target.objects.filter(pk=target.pk), live=True, **fields)
+        level = target.level if branch == target.branch else None  # It counts from the root.
+        record.update(Target.objects.filter(pk=target.pk), live=True, level=level, **fields)
         record.writes([target.subject])
         target.refresh_from_db()
         record.describe(f"Chose to align with {target}", link=target.get_absolute_url())

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from curation.alignment.decisions import decision_redo, decision_undo
-from curation.alignment.views import align, decide, exchange, targets
+from curation.alignment.views import align, bulk, decide, exchange, learning, targets
 
 in_target = [
     path("queue/", align.queue, name="queue"),
@@ -14,6 +14,13 @@ in_target = [
     path("tree/", align.tree, name="tree"),
     path("search/", align.search, name="search"),
     path("retry/", align.retry, name="retry"),
+    path("bulk/", bulk.review, name="bulk"),
+    path("bulk/start/", bulk.start, name="bulk_start"),
+    path("bulk/finish/", bulk.finish, name="bulk_finish"),
+    path("bulk/abandon/", bulk.abandon, name="bulk_abandon"),
+    path("retrain/", learning.retrain, name="retrain"),
+    path("roll-back/", learning.roll_back, name="roll_back"),
+    path("options/", learning.options, name="options"),
     path("remove/", targets.remove, name="remove_target"),
     path("export.sssom.tsv", exchange.download, {"suffix": "sssom.tsv"}, name="sssom"),
     path("export.xlsx", exchange.download, {"suffix": "xlsx"}, name="xlsx"),
@@ -25,6 +32,7 @@ in_target = [
 app_name = "alignment"
 urlpatterns = [
     path("align/", align.align, name="align"),
+    path("learning/", learning.learning, name="learning"),
     path("export/", exchange.export, name="export"),
     path("ontology/", targets.choose_ontology, name="choose_ontology"),
     path("ontology/importing/<int:job_id>/", targets.importing, name="importing"),

@@ -6,9 +6,10 @@ from urllib.parse import urlsplit
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.db.models import Max
 from django.template.loader import render_to_string
 
-from curation.jobs.models import Job
+from curation.jobs.models import Job, State
 from curation.projects.models import Membership
 
 POLL_SECONDS = 0.3
@@ -52,8 +53,9 @@ class JobsConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         if not (membership.exists() and session.exists(session.session_key)):
             return None
         jobs = Job.objects.filter(project=project_id)
+        finished = jobs.filter(state=State.DONE)
         return {
             "tray": render_to_string("jobs/_tray.html", {"jobs": jobs.in_tray()}),
             # A job may come and go between two looks, and still leave results to show.
-            "latest": jobs.order_by("-pk").values_list("pk", flat=True).first(),
+            "latest": str(finished.aggregate(last=Max("heartbeat"))["last"]),
         }

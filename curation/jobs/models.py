@@ -12,6 +12,7 @@ from curation.projects.models import Project
 class Queue(models.TextChoices):
     SHORT = "short"
     LONG = "long"
+    TRAINING = "training"  # Takes minutes, which no ranking should wait for.
 
 
 class State(models.TextChoices):
@@ -24,6 +25,7 @@ class State(models.TextChoices):
 
 ACTIVE = (State.QUEUED, State.RUNNING)
 STOPPED = (State.FAILED, State.CANCELLED)
+UNLISTED = ""  # The title of a job so brief and so frequent that the tray leaves it out.
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -31,7 +33,11 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.filter(state__in=ACTIVE)
 
     def in_tray(self) -> Self:
-        return self.filter(state__in=ACTIVE + STOPPED, dismissed=False).order_by("pk")
+        return (
+            self.filter(state__in=ACTIVE + STOPPED, dismissed=False)
+            .exclude(title=UNLISTED)
+            .order_by("pk")
+        )
 
 
 class Job(models.Model):

@@ -11,6 +11,7 @@ from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 
 from curation.jobs.models import Job, State
+from models_ml.progress import Progress
 from ontologies.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -32,6 +33,10 @@ class Run:
 
     def step(self, name: str) -> None:
         self._report(step=name, step_started_at=timezone.now(), done=0, total=0)
+
+    def stage(self, name: str) -> Progress:
+        self.step(name)
+        return self.progress
 
     def progress(self, done: int, total: int) -> None:
         if done == total or time.monotonic() - self._reported_at > REPORT_SECONDS:
@@ -59,7 +64,15 @@ def job_handler(handler: Handler) -> Handler:
 
 
 def job_run(job_id: int) -> None:
+    """Run a job, then any twin that had to wait for it."""
     close_old_connections()
+    waiting: int | None = job_id
+    while waiting and (job := _attempt(waiting)):
+        twins = Job.objects.filter(kind=job.kind, subject=job.subject, state=State.QUEUED)
+        waiting = twins.values_list("pk", flat=True).first()
+
+
+def _attempt(job_id: int) -> Job | None:
     running_twin = Job.objects.filter(
         kind=OuterRef("kind"), subject=OuterRef("subject"), state=State.RUNNING
     )
@@ -68,7 +81,7 @@ def job_run(job_id: int) -> None:
     if not claimable.update(
         state=State.RUNNING, attempt=F("attempt") + 1, heartbeat=timezone.now()
     ):
-        return
+        return None
     run = Run(Job.objects.get(pk=job_id))
     ended = threading.Event()
     threading.Thread(target=_beat, args=[run, ended], daemon=True).start()
@@ -85,6 +98,7 @@ def job_run(job_id: int) -> None:
             logger.exception("Job %s (%s) failed", job_id, run.job.kind)
     finally:
         ended.set()
+    return run.job
 
 
 def _beat(run: Run, ended: threading.Event) -> None:

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from curation.jobs.models import STOPPED, Job, Queue, State
+from curation.jobs.models import ACTIVE, STOPPED, UNLISTED, Job, Queue, State
 from curation.jobs.queues import runner
 from curation.jobs.running import Handler
 from curation.projects.models import Project
@@ -21,6 +21,7 @@ def job_start(
     """Queue a job, unless the same one is already waiting."""
     twins = project.jobs.filter(kind=handler.__name__, subject=subject)
     twins.filter(state__in=STOPPED).update(dismissed=True)
+    twins.filter(title=UNLISTED).exclude(state__in=ACTIVE).delete()
     job = twins.filter(state=State.QUEUED).first() or project.jobs.create(
         kind=handler.__name__, subject=subject, title=title, queue=queue, arguments=arguments
     )

@@ -13,12 +13,14 @@ from curation.jobs.services import jobs_sweep
 
 logger = logging.getLogger(__name__)
 
-THREADS = {Queue.SHORT: 2, Queue.LONG: 1}
+THREADS = {Queue.SHORT: 2, Queue.LONG: 1, Queue.TRAINING: 1}
+# A curator's next key comes before any long job.
+NICENESS = {Queue.SHORT: 0, Queue.LONG: 10, Queue.TRAINING: 19}
 
 
 def work(queue: Queue) -> None:
-    if queue == Queue.LONG and hasattr(os, "nice"):
-        os.nice(10)  # A curator's next key comes before any long job.
+    if hasattr(os, "nice"):
+        os.nice(NICENESS[queue])
     threading.Thread(target=_sweep_forever, args=[queue], daemon=True).start()
     huey = runner(queue).huey
     huey.create_consumer(workers=THREADS[queue], periodic=False, max_delay=0.2).run()

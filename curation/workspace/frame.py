@@ -14,6 +14,7 @@ SCREENS = (
     ("workspace:overview", "Overview", "grid-1x2"),
     ("concepts:groups", "Groups", "collection"),
     ("alignment:align", "Align", "signpost-split"),
+    ("alignment:learning", "Learning", "graph-up-arrow"),
     ("alignment:export", "Export", "download"),
     ("history:history", "History", "clock-history"),
     ("workspace:settings", "Settings", "gear"),

@@ -34,6 +34,16 @@ def percent(probability: float) -> str:
 
 
 @register.filter
+def measured(fraction: float) -> str:
+    return f"{fraction:.0%}"
+
+
+@register.filter
+def errors(expected: float) -> str:
+    return "probably no error" if expected < 0.5 else f"about {counted(round(expected), 'error')}"
+
+
+@register.filter
 def share(part: int, whole: int) -> str:
     """Round down, so that 100% means done."""
     return f"{100 * part // whole if whole else 0}%"

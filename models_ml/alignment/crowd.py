@@ -6,8 +6,8 @@ show which kind of list this is.
 """
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,9 +26,18 @@ class Crowd(NamedTuple):
     claims: Floats  # For each term, about how many groups surely mean it.
     pull: float  # Positive where groups share terms, and negative where they compete for them.
 
+    def pack(self) -> dict[str, Any]:
+        """Return plain values, without the claims that are too small to matter."""
+        terms = np.flatnonzero(self.claims > 0.001)
+        claims = self.claims[terms].astype(float).round(4)
+        return {"terms": terms.tolist(), "claims": claims.tolist(), "pull": self.pull}
+
     @classmethod
-    def nobody(cls, terms: int) -> "Crowd":
-        return cls(np.zeros(terms, np.float32), 0.0)
+    def unpack(cls, size: int, packed: Mapping[str, Any] | None) -> "Crowd":
+        claims = np.zeros(size, np.float32)
+        if packed:
+            claims[packed["terms"]] = packed["claims"]
+        return cls(claims, packed["pull"] if packed else 0.0)
 
     def others(self, terms: Integers, probabilities: Floats) -> Floats:
         """Return the claims on some groups' terms, less those groups' own."""
@@ -39,7 +48,7 @@ class Crowd(NamedTuple):
 def survey(size: int, blocks: Sequence[tuple[Integers, Floats]]) -> Crowd:
     """Take each group's terms with their probabilities, as judged from that group alone."""
     if not blocks:
-        return Crowd.nobody(size)
+        return Crowd.unpack(size, None)
     terms, probabilities = (np.vstack(arrays) for arrays in zip(*blocks, strict=True))
     claims = np.bincount(terms.ravel(), probabilities.ravel() ** 2, size).astype(np.float32)
     won = probabilities > SURE

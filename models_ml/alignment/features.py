@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models_ml.alignment.index import LABEL, TermIndex, Vectors
 from models_ml.alignment.queries import Queries, closeness
@@ -86,6 +87,6 @@ def _cosines(known: Floats, rows_by_phrase: list[Integers], vectors: Floats) -> 
     return np.concatenate([known.take(rows, axis=0) @ vector for rows, vector in pairs])
 
 
-def _among(names: Integers, rising: Integers) -> Integers:
+def _among(names: Integers, rising: Integers) -> NDArray[np.bool]:
     """Do what `np.isin` does, without its cost for each call."""
     return rising.searchsorted(names, "left") < rising.searchsorted(names, "right")

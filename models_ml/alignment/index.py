@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models_ml.alignment.blend import WITH_ENCODER
 from models_ml.alignment.hierarchy import Hierarchy, build_hierarchy
@@ -30,9 +32,10 @@ from ontologies.errors import InputError
 from ontologies.terms import Ontology, Scope, Term
 
 # Raise this when the same terms would give other arrays, as after a change to `normalise`.
-FORMAT = 4
+FORMAT = 5
 SCOPES = ("label", *(scope.value for scope in Scope))
 LABEL = SCOPES.index("label")
+QUICK_DEFINITION_LETTERS = 200_000
 
 
 class Name(NamedTuple):
@@ -44,7 +47,7 @@ class Name(NamedTuple):
 class Vectors(NamedTuple):
     names: Floats
     centres: Floats  # For each term, the mean of its names.
-    definitions: Floats  # For each term; its centre if it has no definition.
+    definitions: Floats  # For each term; its centre stands in for a missing one.
     blended: Floats  # For each name, the three as the blend weighs them: one product retrieves.
 
 
@@ -53,7 +56,8 @@ class TermIndex:
 
     def __init__(self, path: Path, arrays: Arrays) -> None:
         self._path, self._arrays = path, arrays
-        self._vectors: dict[str, Vectors] = {}
+        # They go when their encoder does, so a process holds none of a model that was retired.
+        self._vectors: WeakKeyDictionary[Encoder, Vectors] = WeakKeyDictionary()
         self.term_ids = unpack_texts(arrays["term_ids"])
         self.name_keys = unpack_texts(arrays["name_keys"])
         self.name_texts = unpack_texts(arrays["name_texts"])
@@ -91,6 +95,10 @@ class TermIndex:
     def definitions(self) -> list[str]:
         return unpack_texts(self._arrays["definitions"])
 
+    @cached_property
+    def defined(self) -> NDArray[np.bool]:
+        return np.array([bool(text) for text in self.definitions])
+
     @classmethod
     def open(cls, cache: Path, *, digest: str, branch: str) -> Self | None:
         """Return the stored index, or None if it is absent or damaged."""
@@ -122,35 +130,52 @@ class TermIndex:
         return self._exact.holding(key)
 
     def has_vectors(self, encoder: Encoder) -> bool:
-        if encoder.key not in self._vectors and (arrays := load_arrays(self._vector_path(encoder))):
-            self._vectors[encoder.key] = Vectors(**arrays)
-        return encoder.key in self._vectors
+        if encoder not in self._vectors and (arrays := load_arrays(self._vector_path(encoder))):
+            self._vectors[encoder] = Vectors(**arrays)
+        return encoder in self._vectors
 
-    def add_vectors(self, encoder: Encoder, progress: Progress = ignore_progress) -> None:
-        """Encode and store the names and definitions, unless that has been done."""
+    def add_vectors(
+        self, encoder: Encoder, progress: Progress = ignore_progress, meanings: Floats | None = None
+    ) -> None:
+        """Encode and store the names, unless that has been done.
+
+        `meanings` are the definitions' vectors. Without them, only a few definitions are worth
+        the wait: they are long, and cost more than all the names together.
+        """
         if self.has_vectors(encoder):
             return
-        definitions = self.definitions
-        defined = [term for term, definition in enumerate(definitions) if definition]
-        texts = [*self.name_texts, *(definitions[term] for term in defined)]
-        names, meanings = np.split(encoder.encode(texts, progress), [len(self.name_texts)])
+        names = encoder.encode(self.name_texts, progress)
+        if meanings is None and sum(map(len, self.definitions)) <= QUICK_DEFINITION_LETTERS:
+            meanings = self.meanings(encoder)
         centres = unit_vectors(np.add.reduceat(names, self.name_starts[:-1]))
         described = centres.copy()
-        described[defined] = meanings
+        if meanings is not None:
+            described[self.defined] = meanings[self.defined]
         weights = WITH_ENCODER.weights
         of_term = weights["centre_meaning"] * centres + weights["definition_meaning"] * described
         blended = on_grid(weights["name_meaning"] * names + of_term[self.name_terms])
         vectors = Vectors(names, centres, described, blended)
         save_arrays(self._vector_path(encoder), vectors._asdict())
         if not self.has_vectors(encoder):  # Prefer the memory map, which processes share.
-            self._vectors[encoder.key] = vectors
+            self._vectors[encoder] = vectors
+
+    def meanings(self, encoder: Encoder, progress: Progress = ignore_progress) -> Floats:
+        """Return the vector of each term's definition, or zeros if it has none."""
+        path = self._vector_path(encoder).with_suffix(".definitions")
+        if stored := load_arrays(path):
+            return stored["meanings"]
+        encoded = encoder.encode([text for text in self.definitions if text], progress)
+        meanings = np.zeros((len(self.term_ids), encoded.shape[1]), np.float32)
+        meanings[self.defined] = encoded
+        save_arrays(path, {"meanings": meanings})
+        return meanings
 
     def vectors(self, encoder: Encoder) -> Vectors:
         self.add_vectors(encoder)
-        return self._vectors[encoder.key]
+        return self._vectors[encoder]
 
     def forget_vectors(self, encoder: Encoder) -> None:
-        self._vectors.pop(encoder.key, None)
+        self._vectors.pop(encoder, None)
         self._vector_path(encoder).unlink(missing_ok=True)
 
     def _vector_path(self, encoder: Encoder) -> Path:

@@ -27,11 +27,11 @@ class Neighbours(NamedTuple):
     entries: Integers
     closeness: Floats
 
-    @property
-    def likeness(self) -> Floats:
-        """From 0 for an unrelated phrase to 1 for the same, rising slowly at first."""
-        likeness: Floats = ((self.closeness - UNRELATED) / (1 - UNRELATED)).clip(0, 1) ** 2
-        return likeness
+
+def likeness(near: Floats) -> Floats:
+    """From 0 for an unrelated phrase to 1 for the same, rising slowly at first."""
+    squared: Floats = ((near - UNRELATED) / (1 - UNRELATED)).clip(0, 1) ** 2
+    return squared
 
 
 class Memory:
@@ -82,7 +82,8 @@ class Memory:
         kinds = self._kinds[neighbours.entries][:, None]
         about = terms[:, :, None] == self._terms[neighbours.entries][:, None]
         matched = about & (kinds == MATCH)
-        near, like = neighbours.closeness[:, None], neighbours.likeness[:, None]
+        near = neighbours.closeness[:, None]
+        like = likeness(near)
         nearest = (matched * near).max(axis=2)
         no_term = ((kinds == NO_TERM) * like).max(axis=2)
         features = {

@@ -20,8 +20,6 @@ from models_ml.progress import Progress, ignore_progress
 from models_ml.ragged import Runs
 from models_ml.text.encoders import Encoder
 
-# Raise this when the same index and encoder would give other candidates or confidences.
-METHOD = 3
 SHORTLIST = 40
 PHRASES_PER_BLOCK = 1024  # The encoder batches texts of one length, so it likes many at once.
 KEPT_FEATURES = (
@@ -55,7 +53,6 @@ class Ranker:
         self.weights = weights or self.start
         self._memory = Memory(index, encoder, examples) if examples else None
         self._allowed = None if level is None else index.hierarchy.reaching(level)
-        self.version = f"{encoder.name[:40] if encoder else 'lexical'}/{METHOD}"
 
     def rank(
         self,

@@ -64,7 +64,7 @@ def make_case(index: TermIndex, votes: Votes, crowd: Crowd, start: Weights, at_l
     chosen = features.pop("times_chosen", np.zeros_like(features["blend"]))
     claimed = np.log1p(3 * (crowd.others(votes.terms, alone(votes, start)) + chosen))
     features |= {"claimed": claimed, "chosen": np.log1p(chosen)}
-    shifts = crowd.pull * claimed
+    shifts: Floats = np.float32(crowd.pull) * claimed
     if crowd.pull < 0:  # A group that names a term, or was matched to it, does not lose it.
         shifts *= (features["exact"] + features.get("example_same", 0)) == 0
     return Case(features, shifts, votes.groups.sizes.astype(np.float32), at_level)

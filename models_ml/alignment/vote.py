@@ -105,4 +105,5 @@ def count_votes(
 
 
 def _pool(groups: Runs, values: Floats) -> Floats:
-    return (1 - BEST_PHRASE_SHARE) * groups.mean(values) + BEST_PHRASE_SHARE * groups.best(values)
+    mean: Floats = groups.mean(values)
+    return mean + np.float32(BEST_PHRASE_SHARE) * (groups.best(values) - mean)

@@ -28,8 +28,7 @@ def unit_vectors(vectors: Floats) -> Floats:
 
 
 def on_grid(vectors: Floats) -> Floats:
-    rounded: Floats = np.rint(vectors * GRID) / GRID
-    return rounded
+    return np.asarray(np.rint(vectors * GRID) / GRID, np.float32)
 
 
 class Encoder:

@@ -62,4 +62,4 @@ class StemIndex:
         known = held >= 0
         entries = Entries(rows[known], held[known], np.ones(known.sum(), np.float32))
         shared = self._rows.products(entries, texts, indexed)
-        return shared / totals[texts], shared / self._totals[indexed]
+        return np.divide(shared, totals[texts]), np.divide(shared, self._totals[indexed])

@@ -6,6 +6,8 @@ import os
 import warnings
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+# By default, threads spin while they wait, which triples the time on a busy machine.
+os.environ.setdefault("GOMP_SPINCOUNT", "20000")
 
 import torch
 import transformers
@@ -22,7 +24,7 @@ MIN_AGREEMENT = 0.97
 def load_model(source: str) -> SentenceTransformer:
     """Only a model that is missing touches the network. None runs code of its own."""
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.disable_progress_bar()
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     with contextlib.suppress(OSError):
         return SentenceTransformer(source, device="cpu", local_files_only=True).eval()
     return SentenceTransformer(source, device="cpu").eval()
@@ -36,7 +38,10 @@ class Sentences(torch.nn.Module):
         self.model = model
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor | None = None) -> torch.Tensor:
-        inputs = {"input_ids": ids, "attention_mask": torch.ones_like(ids) if mask is None else mask}
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": torch.ones_like(ids) if mask is None else mask,
+        }
         vectors: torch.Tensor = self.model(inputs)["sentence_embedding"]
         return vectors
 

@@ -70,7 +70,9 @@ def read_decisions(path: Path, term_ids: Iterable[str]) -> tuple[list[DecisionRo
 def _read_row(cells: Mapping[str, str], terms: "_Terms") -> DecisionRow | None:
     verdict, term = _words(cells.get("verdict", "")), cells["target_id"]
     if verdict not in _VERDICTS:
-        raise BadRowError(f"The verdict {quoted(cells['verdict'])} is not match, reject or no term.")
+        raise BadRowError(
+            f"The verdict {quoted(cells['verdict'])} is not match, reject or no term."
+        )
     outcome = _VERDICTS[verdict]
     if outcome is None or not cells.get("justification", BY_A_PERSON[0]).endswith(BY_A_PERSON):
         return None

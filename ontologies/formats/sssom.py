@@ -97,7 +97,9 @@ def read_mapping_table(path: Path, name: str, vocabulary: Vocabulary) -> Table:
         line = text.count("\n", 0, header.start()) + 1
         options = TableOptions(separator=header[1], header_line=line)
     elif syntax := recognise(text):
-        raise FormatError(name, f"this is {syntax}, not an SSSOM table or another table of mappings.")
+        raise FormatError(
+            name, f"this is {syntax}, not an SSSOM table or another table of mappings."
+        )
     return table_from_text(text, name, options, vocabulary)
 
 

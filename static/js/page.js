@@ -9,6 +9,11 @@ on(document, "change", "form[data-submit-on-change] select, input[data-submit-on
   if (field.type !== "file" || field.files.length) field.form.requestSubmit();
 });
 
+// Typing in a field chooses the radio button that it belongs to.
+on(document, "input", "[data-checks]", (field) => {
+  $$("[type=radio]", field.form).find((radio) => radio.value === field.dataset.checks).checked = true;
+});
+
 // A second click while a form is on its way would do the same thing twice.
 on(document, "submit", "form[method=post]", (form, event) => {
   if (form.ariaBusy) event.preventDefault();

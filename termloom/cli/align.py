@@ -37,7 +37,9 @@ def _run(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
     if options.tune and (options.lexical or options.method in METHODS):
         parser.error("--tune tunes the encoder, which --lexical and --method do not use")
     if options.method in METHODS and (options.lexical or options.encoder):
-        parser.error("a --method has its own way to compare texts: leave out --lexical or --encoder")
+        parser.error(
+            "a --method has its own way to compare texts: leave out --lexical or --encoder"
+        )
     if options.corpus and options.method not in METHODS:
         parser.error("--corpus trains word vectors, which only a --method uses")
     from termloom.cli.alignment import align_files

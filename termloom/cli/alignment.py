@@ -52,9 +52,9 @@ def _rank(
             stages=stages,
         )
         outcome = training.run(model, model.encoder, tune=options.tune)
-        if outcome.score.judged:
-            tell(outcome.verdict)
-        model, crowd = (outcome.model, outcome.crowd) if outcome.won else (model, None)
+        if outcome.trial.new.judged:
+            tell(outcome.trial.verdict)
+        model, crowd = (outcome.model, outcome.crowd) if outcome.trial.won else (model, None)
     ranker = Ranker(
         index, model.encoder, examples=examples, weights=model.weights, level=options.level
     )

@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 
 from tqdm import tqdm
@@ -22,7 +23,7 @@ def tell(message: str) -> None:
 
 @contextmanager
 def progress_bars() -> Iterator[Stages]:
-    """Yield a way to begin stages. Each gets a bar, which ends when the next begins."""
+    """Yield a way to begin stages. One that reports gets a bar, until the next begins."""
     # A log keeps every redraw, so it gets few.
     interval = 0.1 if sys.stderr.isatty() else 10
     layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
@@ -30,15 +31,18 @@ def progress_bars() -> Iterator[Stages]:
 
         def begin(title: str) -> Progress:
             open_bar.close()
-            bar = open_bar.enter_context(
-                tqdm(desc=title, total=1, mininterval=interval, maxinterval=60, bar_format=layout)
-            )
+
+            @cache
+            def bar() -> tqdm:
+                made = tqdm(desc=title, total=1, mininterval=interval, bar_format=layout)
+                return open_bar.enter_context(made)
 
             def show(done: int, total: int) -> None:
-                bar.total = total
-                bar.update(done - bar.n)
+                bar().total = total
+                bar().update(done - bar().n)
+                if done == total:
+                    bar().close()
 
-            open_bar.push(lambda failure, *rest: None if failure else show(1, 1))
             return show
 
         yield begin

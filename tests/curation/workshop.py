@@ -37,9 +37,9 @@ spots,rash on the skin,1,south
 """
 
 
-def run_jobs(queue=None):
-    """Run what is waiting, as a worker would."""
-    waiting = Job.objects.filter(state=State.QUEUED, **({"queue": queue} if queue else {}))
+def run_jobs(*queues):
+    """Run what is waiting, as workers would. Training runs only if its queue is named."""
+    waiting = Job.objects.filter(state=State.QUEUED, queue__in=queues or ["short", "long"])
     while job := waiting.order_by("pk").first():
         job_run(job.pk)
 
@@ -100,6 +100,10 @@ class Workshop:
         waiting = upload(self.client, self.url("alignment:choose_ontology"), content, name)
         run_jobs("short")
         self.client.post(self.client.get(waiting).url, {"branch": branch})
+
+    def set_options(self, **options):
+        fields = {"depth": "any", "tunes": "on"} | options
+        return self.client.post(self.target_url("options"), fields)
 
     def card(self, name):
         return self.client.get(self.target_url("card", self.group(name).pk)).json()

@@ -149,3 +149,58 @@ def test_real_ontology_is_ranked_at_least_as_well_as_by_the_best_peer():
     gold = [row for row in rows_of((suite / "gold.tsv").read_text("utf-8")) if row["target_ids"]]
     right = sum(firsts[row["group"]] in row["target_ids"].split("|") for row in gold)
     assert right / len(gold) >= 0.893
+
+
+def firsts(capsys, *options):
+    assert main([*options, "--top", "1"]) == 0
+    out, err = capsys.readouterr()
+    return {row["group"]: row["target_id"] for row in rows_of(out)}, err
+
+
+def test_level_answers_with_ancestors(capsys):
+    assert firsts(capsys, *LEXICAL, "--level", "1")[0] == {"g1": "T:1", "g2": "T:1"}
+    assert main([*LEXICAL, "--level", "3"]) == 1
+    assert "no level 3" in capsys.readouterr().err
+
+
+def test_decisions_teach_and_an_unknown_term_is_reported_with_its_line(capsys):
+    write("decisions.tsv", "phrase\ttarget_id\nfevers\tT:4\ncoughing\tT:99\n")
+    found, err = firsts(capsys, *LEXICAL, "--decisions", "decisions.tsv")
+    assert found == {"g1": "T:2", "g2": "T:4"}
+    assert "decisions.tsv, line 3: The term “T:99” is unknown" in err
+
+
+def test_an_ontology_as_the_source_keeps_its_ids(capsys):
+    stanzas = ['id: S:1\nname: tussis\nsynonym: "cough" EXACT []', "id: S:2\nname: fever"]
+    stanzas.append("id: S:3\nname: cough\nis_obsolete: true")
+    write("source.obo", "".join(f"[Term]\n{stanza}\n\n" for stanza in stanzas))
+    found, _ = firsts(capsys, "align", "terms.tsv", "source.obo", "--lexical")
+    assert found == {"S:1": "T:2", "S:2": "T:3"}
+
+
+def test_a_method_of_the_paper_ranks_with_a_corpus(capsys):
+    write("phrases.tsv", "phrase\ncough\nfever\n")
+    write("corpus.txt", "A cough is no fever.\n")
+    found, _ = firsts(capsys, *ALIGN, "--method", "flat-logistic", "--corpus", "corpus.txt")
+    assert found == {"cough": "T:2", "fever": "T:3"}
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["--lexical --tune", "--method string --tune", "--corpus c.txt", "--method lda", "--level 0"],
+)
+def test_options_that_do_not_go_together_are_refused(options):
+    with pytest.raises(SystemExit, match="2"):
+        main([*ALIGN, *options.split()])
+
+
+@pytest.mark.usefixtures("encoder")
+def test_tuning_runs_once_and_gives_the_same_bytes_from_any_cache(capsys, monkeypatch):
+    outputs = []
+    for home, tunes in [("one", True), ("one", False), ("two", True)]:
+        monkeypatch.setenv("TERMLOOM_HOME", home)
+        assert main([*ALIGN, "--tune"]) == 0
+        out, err = capsys.readouterr()
+        assert ("Tuning on the ontology" in err) == tunes
+        outputs.append(out)
+    assert len(set(outputs)) == 1

@@ -8,6 +8,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("concepts", "0001_initial"),
+        ("history", "0001_initial"),
         ("ontologies", "0001_initial"),
         ("projects", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
@@ -26,6 +27,11 @@ class Migration(migrations.Migration):
                 ("live", models.BooleanField(default=False)),
                 ("branch", models.TextField(blank=True)),
                 ("branch_label", models.TextField(blank=True)),
+                ("level", models.PositiveSmallIntegerField(null=True)),
+                ("thresholds", models.JSONField(default=list)),
+                ("method", models.CharField(blank=True, max_length=40)),
+                ("encoder", models.TextField(blank=True)),
+                ("tunes", models.BooleanField(default=True)),
                 (
                     "project",
                     models.ForeignKey(
@@ -48,6 +54,47 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="BulkAccept",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("threshold", models.FloatField()),
+                ("sample", models.JSONField()),
+                ("rest", models.JSONField()),
+                ("sample_errors", models.PositiveIntegerField(null=True)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "change",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="history.change",
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="bulks",
+                        to="alignment.target",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Ranking",
             fields=[
                 (
@@ -57,11 +104,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("revision", models.PositiveBigIntegerField()),
-                ("branch", models.TextField(blank=True)),
-                ("stage", models.PositiveSmallIntegerField(choices=[(1, "Lexical"), (2, "Dense")])),
+                ("scope", models.TextField()),
                 ("version", models.CharField(max_length=80)),
+                ("known", models.PositiveBigIntegerField()),
                 ("failed", models.BooleanField(default=False)),
+                ("term", models.TextField(blank=True)),
                 ("confidence", models.FloatField(null=True)),
+                ("has_warning", models.BooleanField(default=False)),
+                ("usefulness", models.FloatField(null=True)),
+                ("vector", models.BinaryField(default=b"")),
                 ("candidates", models.JSONField(default=list)),
                 (
                     "group",
@@ -85,6 +136,59 @@ class Migration(migrations.Migration):
                 "constraints": [
                     models.UniqueConstraint(
                         models.F("target"), models.F("group"), name="one_ranking"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ModelVersion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("setup", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "standing",
+                    models.CharField(
+                        choices=[
+                            ("in_use", "In use"),
+                            ("replaced", "Replaced"),
+                            ("declined", "Did worse"),
+                            ("rolled_back", "Rolled back"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("has_files", models.BooleanField(default=True)),
+                ("method", models.CharField(blank=True, max_length=40)),
+                ("source", models.TextField(blank=True)),
+                ("tuned", models.CharField(blank=True, max_length=40)),
+                ("weights", models.JSONField(null=True)),
+                ("lessons", models.JSONField(default=list)),
+                ("decisions", models.PositiveIntegerField(default=0)),
+                ("note", models.TextField(blank=True)),
+                ("crowd", models.JSONField(null=True)),
+                ("surveyed", models.PositiveIntegerField(default=0)),
+                ("ranks_from", models.PositiveBigIntegerField(default=0)),
+                (
+                    "target",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="versions",
+                        to="alignment.target",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("target"), models.F("number"), name="one_version_number"
                     )
                 ],
             },

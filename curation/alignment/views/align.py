@@ -9,9 +9,11 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from curation.alignment import status
+from curation.alignment.bulk import USUAL_THRESHOLD, open_bulk, sample_size, sure_matches
 from curation.alignment.cards import group_card, search_options, term_pane
-from curation.alignment.models import KIND_SENTENCES, KIND_WORDS, Target, Verdict
-from curation.alignment.ranking import ranking_retry, stopped_refinement
+from curation.alignment.models import BY_SPELLING, KIND_SENTENCES, KIND_WORDS, Target, Verdict
+from curation.alignment.ranking import ranking_retry
+from curation.alignment.starting import stopped_refinement
 from curation.alignment.views.scope import chosen_target, target_in
 from curation.concepts.models import Group, GroupQuerySet
 from curation.projects.http import ProjectRequest, go_back, whole_number
@@ -21,6 +23,7 @@ from ontologies.hierarchy import children
 QUEUE_LENGTH = 5000  # More than a day's work. The next ones are listed when these are done.
 SHOWN_CHILDREN = 300
 SHOWN_MATCHES = 8
+SAMPLE_FILTER = {"sample": "The sample to check"}
 KIND_KEYS = {"exact": "s", "close": "c", "broad": "b", "narrow": "w", "related": "r"}
 
 
@@ -29,7 +32,9 @@ def align(request: ProjectRequest) -> HttpResponse:
     if target := chosen_target(request):
         context |= {
             "target": target,
-            "filters": status.FILTERS,
+            "filters": status.FILTERS | SAMPLE_FILTER
+            if open_bulk(target, request.user)
+            else status.FILTERS,
             "sorts": {key: label for key, (label, _) in status.SORTS.items()},
             "kinds": [(k, KIND_WORDS[k], KIND_KEYS[k], KIND_SENTENCES[k]) for k in KIND_WORDS],
             **_view_of(request),
@@ -39,15 +44,29 @@ def align(request: ProjectRequest) -> HttpResponse:
 
 def queue(request: ProjectRequest, target_id: int) -> HttpResponse:
     target = target_in(request, target_id)
-    groups = status.queue(target, **_view_of(request))
+    view, bulk = _view_of(request), open_bulk(target, request.user)
+    if view["show"] in SAMPLE_FILTER:
+        sampled = status.queue(target, **view | {"show": status.UNDECIDED})
+        groups = sampled.filter(pk__in=bulk.sample if bulk else [])
+    else:
+        groups = status.queue(target, **view)
     rows = queue_rows(groups[: QUEUE_LENGTH + 1])
     failures = status.queue(target, show="failed", sort="file").count()
-    notice = {"target": target, "stopped": stopped_refinement(target), "failures": failures}
+    notice = {
+        "target": target,
+        "stopped": stopped_refinement(target),
+        "is_by_spelling": target.rankings.filter(version=BY_SPELLING).exists,
+        "failures": failures,
+        "is_sample": view["show"] in SAMPLE_FILTER,
+    }
+    sure = sure_matches(target, USUAL_THRESHOLD).count()
     return JsonResponse(
         {
             "rows": rows[:QUEUE_LENGTH],
             "more": len(rows) > QUEUE_LENGTH,
             "tally": asdict(status.progress(target)[0]),
+            "sure": sure if sure > sample_size(sure) else 0,
+            "has_bulk": bool(bulk),
             "notice": render_to_string("alignment/_notice.html", notice, request),
         }
     )
@@ -71,11 +90,14 @@ def queue_rows(groups: GroupQuerySet) -> list[dict[str, Any]]:
 def card(request: ProjectRequest, target_id: int, group_id: int) -> HttpResponse:
     target = target_in(request, target_id)
     group = get_object_or_404(Group.objects.of(request.project), pk=group_id)
-    return JsonResponse(card_data(request, target, group))
+    steps = request.GET.getlist("step") if "step" in request.GET else None
+    return JsonResponse(card_data(request, target, group, steps))
 
 
-def card_data(request: ProjectRequest, target: Target, group: Group) -> dict[str, Any]:
-    context = group_card(target, group)
+def card_data(
+    request: ProjectRequest, target: Target, group: Group, steps: list[str] | None = None
+) -> dict[str, Any]:
+    context = group_card(target, group, steps)
     context["is_ranking"] = request.project.jobs.active().filter(subject=target.subject).exists
     ranking, pane = context["ranking"], context["pane"]
     return {
@@ -84,6 +106,7 @@ def card_data(request: ProjectRequest, target: Target, group: Group) -> dict[str
         "pane": pane and {"term": pane["term"].key, "html": _pane_html(target, pane)},
         "seen": context["seen"],
         "shown": context["shown"],
+        "path": [step.term_id for step in context["path"]],
         "version": ranking.version if ranking else "",
         "waiting": not context["is_current"],
     }
@@ -137,7 +160,7 @@ def _children(target: Target, key: str, depth: int) -> dict[str, Any]:
 def _view_of(request: ProjectRequest) -> dict[str, str]:
     show, sort = request.GET.get("show", ""), request.GET.get("sort", "")
     return {
-        "show": show if show in status.FILTERS else status.UNDECIDED,
-        "sort": sort if sort in status.SORTS else "mentions",
+        "show": show if show in status.FILTERS | SAMPLE_FILTER else status.UNDECIDED,
+        "sort": sort if sort in status.SORTS else "useful",
         "words": request.GET.get("q", ""),
     }

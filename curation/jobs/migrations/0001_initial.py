@@ -25,7 +25,10 @@ class Migration(migrations.Migration):
                 ("title", models.TextField()),
                 (
                     "queue",
-                    models.CharField(choices=[("short", "Short"), ("long", "Long")], max_length=10),
+                    models.CharField(
+                        choices=[("short", "Short"), ("long", "Long"), ("training", "Training")],
+                        max_length=10,
+                    ),
                 ),
                 (
                     "state",

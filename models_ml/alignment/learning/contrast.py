@@ -7,19 +7,22 @@ texts, yet sets them against the whole ontology, definitions included.
 from collections.abc import Sequence
 from pathlib import Path
 
+from models_ml.text.torch_models import Sentences, load_model  # isort: skip - sets torch up.
+
 import numpy as np
 import torch
 from torch.nn.functional import normalize
 from torch.nn.utils.rnn import pad_sequence
 
-from models_ml.alignment.index import TermIndex, Vectors
+from models_ml.alignment.index import TermIndex
 from models_ml.alignment.learning.lessons import NO_NAME, TOKENS_PER_STEP, Lesson
 from models_ml.progress import Progress
-from models_ml.text.torch_models import Sentences, load_model
+from models_ml.storage import Floats
 
-LAYER_RATE, TOKEN_RATE = 1e-4, 1e-3
+LAYER_RATE, TOKEN_RATE = 1.5e-4, 3e-3
 WARM_UP = 0.08
-SHARPNESS = 20
+SHARPNESS = 15
+DEFINITION_WEIGHT = 1.5  # Against 1 for each name.
 REJECTION_MARGIN = 0.1
 # In a larger ontology, only the terms that the lessons name take part.
 MAX_RIVALS = 50_000
@@ -29,10 +32,10 @@ class Tuner:
     def __init__(self, source: str) -> None:
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._model = load_model(source).float().to(self._device)
-        self._tokens = self._model.transformers_model.get_input_embeddings()
-        tables = (m.weight for m in self._model.modules() if isinstance(m, torch.nn.Embedding))
+        tables = [part for part in self._model.modules() if isinstance(part, torch.nn.Embedding)]
+        self._tokens = max(tables, key=lambda table: table.num_embeddings)
         for table in tables:
-            table.requires_grad = False
+            table.weight.requires_grad = False
         self._layers = [weight for weight in self._model.parameters() if weight.requires_grad]
 
     def affordable_steps(self, work: float) -> int:
@@ -42,17 +45,20 @@ class Tuner:
     def train(
         self,
         index: TermIndex,
-        vectors: Vectors,
+        names: Floats,
+        meanings: Floats,
         steps: Sequence[Sequence[Lesson]],
         rate: float,
         progress: Progress,
     ) -> None:
+        torch.set_flush_denormal(True)  # The tiny odds of far terms would slow every step.
         self._tokens.sparse = self._tokens.weight.requires_grad = True
         optimisers: dict[torch.optim.Optimizer, float] = {
             torch.optim.Adam(self._layers, fused=True): LAYER_RATE,
             torch.optim.SparseAdam([self._tokens.weight]): TOKEN_RATE,
         }
-        targets, encode = _Targets(index, vectors, steps, self._device), Sentences(self._model)
+        targets = _Targets(index, names, meanings, steps, self._device)
+        encode = Sentences(self._model)
         for done, lessons in enumerate(steps):
             progress(done, len(steps))
             rows = [torch.tensor(lesson.tokens, device=self._device) for lesson in lessons]
@@ -65,6 +71,7 @@ class Tuner:
                 optimiser.param_groups[0]["lr"] = rate * peak * pace
                 optimiser.step()
                 optimiser.zero_grad()
+        torch.set_flush_denormal(False)
         progress(len(steps), len(steps))
 
     def save(self, folder: Path) -> None:
@@ -75,16 +82,20 @@ class _Targets:
     """A vector for each term: the mean of its names and its definition."""
 
     def __init__(
-        self, index: TermIndex, vectors: Vectors, steps: Sequence[Sequence[Lesson]], device: str
+        self,
+        index: TermIndex,
+        names: Floats,
+        meanings: Floats,
+        steps: Sequence[Sequence[Lesson]],
+        device: str,
     ) -> None:
         terms = np.arange(len(index.term_ids))
         if len(terms) > MAX_RIVALS:
             named = (each.terms + each.rejected for lessons in steps for each in lessons)
             terms = np.unique([term for some in named for term in some])
-        defined = np.array([bool(text) for text in index.definitions])[terms, None]
-        sums = np.add.reduceat(vectors.names, index.name_starts[:-1])[terms]
-        self._sums = torch.tensor(sums + defined * vectors.definitions[terms], device=device)
-        self._units, self._names = normalize(self._sums), vectors.names
+        sums = np.add.reduceat(names, index.name_starts[:-1]) + DEFINITION_WEIGHT * meanings
+        self._sums = torch.tensor(sums[terms], device=device)
+        self._units, self._names = normalize(self._sums), names
         self._places = {term: place for place, term in enumerate(terms.tolist())}
 
     def loss(self, texts: torch.Tensor, lessons: Sequence[Lesson]) -> torch.Tensor:
@@ -99,7 +110,8 @@ class _Targets:
             rest = self._sums[own] - 0.999 * texts.new_tensor(self._names[names])
             cosines[rows, own] = (texts[rows] * normalize(rest)).sum(dim=1)
         odds = SHARPNESS * (cosines + REJECTION_MARGIN * rejected)
-        return (odds.logsumexp(dim=1) - odds.masked_fill(~right, -1e4).logsumexp(dim=1)).mean()
+        of_right = odds.masked_fill(~right, -1e4)
+        return torch.mean(odds.logsumexp(dim=1) - of_right.logsumexp(dim=1))
 
     def _cells(self, terms_by_row: Sequence[tuple[int, ...]]) -> tuple[list[int], list[int]]:
         rows = [row for row, terms in enumerate(terms_by_row) for _ in terms]

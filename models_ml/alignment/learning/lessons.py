@@ -35,7 +35,7 @@ def plan_steps(
     budget = steps * TOKENS_PER_STEP
     lessons = _from_decisions(index, encoder, examples) * DECISION_PASSES
     if examples:
-        random.shuffle(lessons)  # type: ignore[arg-type]
+        random.shuffle(lessons)
         spent = np.cumsum([len(lesson.tokens) for lesson in lessons])
         lessons = lessons[: np.searchsorted(spent, budget // 2)]
         budget = sum(len(lesson.tokens) for lesson in lessons)
@@ -56,7 +56,7 @@ def _from_names(index: TermIndex, encoder: Encoder, budget: int) -> list[Lesson]
     tokens = list(map(_shortened, encoder.tokens(index.name_texts)))
     lengths = np.array([len(ids) for ids in tokens])
     siblings = np.diff(index.name_starts)[index.name_terms]
-    defined = np.array([bool(text) for text in index.definitions])[index.name_terms]
+    defined = index.defined[index.name_terms]
     worth = np.where(siblings > 1, 1, np.where(defined, 0.3, 0.05))
     odds = worth / lengths / np.sqrt(np.maximum(siblings / 6, 1))
     odds /= odds.sum()

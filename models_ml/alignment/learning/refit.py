@@ -58,7 +58,7 @@ def refit(cases: Sequence[tuple[Case, Flags]], start: Weights) -> Weights:
     for case, right in cases:
         odds = np.log(which_term(case, start.which) + 1e-30)
         options = _Choices(odds, _stack(case.features, WHICH_SPREADS), right)
-        among.append(options.only(right.any(axis=1)))
+        among.append(options.only(right.sum(axis=1) > 0))
     which = _moved(start.which, among, WHICH_SPREADS)
     yes_or_no = []
     for case, right in cases:

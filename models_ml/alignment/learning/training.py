@@ -1,7 +1,6 @@
-"""Train a new model, and judge it against the present one on decisions that neither has seen."""
+"""Train new models on a project's decisions, and find the best of them."""
 
-import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,17 +11,16 @@ import numpy as np
 from models_ml.alignment.crowd import Crowd
 from models_ml.alignment.examples import Example
 from models_ml.alignment.index import TermIndex
-from models_ml.alignment.learning.refit import SLIPS, Flags, refit
+from models_ml.alignment.learning.refit import Flags, refit
+from models_ml.alignment.learning.trial import Score, Trial, hold_back, right_terms, score_weights
 from models_ml.alignment.learning.tuning import tuned_encoder
 from models_ml.alignment.ranker import Groups, Ranker
-from models_ml.alignment.reranker import Case, Weights, probabilities
+from models_ml.alignment.reranker import Case, Weights
 from models_ml.alignment.vote import Votes
 from models_ml.progress import Stages
 from models_ml.text.encoders import Encoder
 
-HELD_BACK = 5  # One decision in so many.
-MIN_DECISIONS = 20  # With fewer, nothing trains on them, and all serve to judge.
-MAX_JUDGED = 5000
+MAX_CASES = 5000
 
 
 class Model(NamedTuple):
@@ -30,40 +28,11 @@ class Model(NamedTuple):
     weights: Weights | None = None  # None stands for the starting weights.
 
 
-class Score(NamedTuple):
-    judged: int
-    first: int  # How many of those had the curator's choice first.
-    surprise: float  # The mean of minus the log of the probability that it was given.
-
-    def is_no_worse_than(self, other: "Score") -> bool:
-        return self.first >= other.first and self.surprise <= other.surprise
-
-
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     model: Model  # The best new one, even if it lost.
-    score: Score
-    rival: Score  # The present model's.
+    trial: Trial
     crowd: Crowd
-    tuned: tuple[Encoder, ...]  # Every encoder that was tuned on the way.
-
-    @property
-    def won(self) -> bool:
-        return self.score.is_no_worse_than(self.rival)
-
-    @property
-    def verdict(self) -> str:
-        new, old = self.score, self.rival
-        if not new.judged:
-            return "There are no decisions to check it on yet."
-        counts = (
-            f"Of {new.judged:,} decisions that it had not seen, the new model had "
-            f"{new.first:,} first and the one before {old.first:,}"
-        )
-        if self.won:
-            return f"{counts}, so it takes over."
-        reason = "" if new.first < old.first else ", but its confidence was less apt"
-        return f"{counts}{reason}, so it is not used."
+    tuned: list[Encoder]  # On the ontology, then on the decisions.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,43 +46,34 @@ class Training:
 
     def run(self, present: Model, base: Encoder | None, *, tune: bool) -> Outcome:
         """Start from `base`, so that the result depends on the decisions and not on their story."""
-        taught, judged = self._split()
+        taught, judged = hold_back(self.examples)
         crowd_of = cache(self._survey)
         encoders = [base]
         if base and tune:
-            encoders = [first := tuned_encoder(self.index, base, (), self.cache, self.stages)]
+            encoders = [tuned_encoder(self.index, base, (), self.cache, self.stages)]
             if lessons := [each for each in taught if each.matches or each.rejections]:
-                encoders.append(tuned_encoder(self.index, first, lessons, self.cache, self.stages))
+                encoders.append(tuned_encoder(self.index, base, lessons, self.cache, self.stages))
         # The first encoder has not seen these decisions, so it makes its real mistakes on them.
         teacher = Ranker(self.index, encoders[0], examples=taught, level=self.level)
         cases = self._cases(teacher, crowd_of(encoders[0]), taught, "Learning", own=True)
         weights = refit(cases, teacher.start) if cases else teacher.start
 
         @cache
-        def trial(encoder: Encoder | None) -> list[tuple[Case, Flags]]:
+        def unseen(encoder: Encoder | None) -> list[tuple[Case, Flags]]:
             ranker = Ranker(self.index, encoder, examples=taught, level=self.level)
             return self._cases(ranker, crowd_of(encoder), judged, "Checking", own=False)
 
         def score(model: Model) -> Score:
             start = Ranker(self.index, model.encoder).start
-            return _score(trial(model.encoder), model.weights or start)
+            return score_weights(unseen(model.encoder), model.weights or start)
 
         options = [weights, Weights(teacher.start.which, weights.whether)]
-        scored = [(score(m), m) for e in encoders[::-1] for m in (Model(e, w) for w in options)]
         rival = score(present)
-        best, model = min(scored, key=lambda s: (not s[0].is_no_worse_than(rival), s[0].surprise))
-        tuned = tuple(encoder for encoder in encoders if encoder and encoder is not base)
-        return Outcome(model, best, rival, crowd_of(model.encoder), tuned)
-
-    def _split(self) -> tuple[list[Example], list[Example]]:
-        """The same decisions are held back every time, so no model has ever trained on them."""
-        if len(self.examples) < MIN_DECISIONS:
-            return [], list(self.examples)
-        taught, judged = [], []
-        for example in sorted(self.examples):
-            key = zlib.crc32(min(example.phrases, default="").encode())
-            (judged if key % HELD_BACK == 0 else taught).append(example)
-        return taught, judged
+        models = [Model(e, w if w != teacher.start else None) for e in encoders for w in options]
+        trials = [Trial(score(model), rival) for model in models]
+        best = min(range(len(models)), key=lambda n: (not trials[n].won, trials[n].new.surprise))
+        tuned = [encoder for encoder in encoders if encoder and tune]
+        return Outcome(models[best], trials[best], crowd_of(models[best].encoder), tuned)
 
     def _survey(self, encoder: Encoder | None) -> Crowd:
         ranker = Ranker(self.index, encoder)
@@ -127,7 +87,7 @@ class Training:
             for place, each in enumerate(examples)
             if each.phrases and (each.no_term or self.index.find(each.matches))
         ]
-        places = places[:: len(places) // MAX_JUDGED + 1]
+        places = places[:: len(places) // MAX_CASES + 1]
         if not places:
             return []
         blocks = ranker.votes(
@@ -136,30 +96,8 @@ class Training:
             progress=self.stages(title),
         )
         waiting = (examples[place] for place in places)
-        return [
-            (ranker.case(votes, crowd), self._right(votes, [next(waiting) for _ in votes.terms]))
-            for votes in blocks
-        ]
+        return [(ranker.case(votes, crowd), self._right(votes, waiting)) for votes in blocks]
 
-    def _right(self, votes: Votes, examples: Sequence[Example]) -> Flags:
-        """At a level, a term is right if it leads up to the same place as the chosen one."""
-
-        def ends(term: int) -> set[int]:
-            return {term, *(self.index.hierarchy.at_level(term, self.level) if self.level else ())}
-
-        right = np.zeros(votes.terms.shape, bool)
-        for row, example in enumerate(examples):
-            wanted = set().union(*map(ends, self.index.find(example.matches)))
-            right[row] = [not wanted.isdisjoint(ends(term)) for term in votes.terms[row].tolist()]
-        return right
-
-
-def _score(cases: Sequence[tuple[Case, Flags]], weights: Weights) -> Score:
-    judged, first, surprise = 0, 0, 0.0
-    for case, right in cases:
-        given = probabilities(case, weights)
-        of_choice = np.where(right.any(axis=1), (given * right).sum(axis=1), 1 - given.sum(axis=1))
-        judged += len(right)
-        first += int(np.take_along_axis(right, given.argmax(axis=1)[:, None], axis=1).sum())
-        surprise -= float(np.log(of_choice + SLIPS).sum())
-    return Score(judged, first, surprise / max(judged, 1))
+    def _right(self, votes: Votes, examples: Iterator[Example]) -> Flags:
+        rows = votes.terms.tolist()
+        return np.array([right_terms(self.index, self.level, next(examples), row) for row in rows])

@@ -66,7 +66,7 @@ export class Desk {
   /** Go on after a decision, passing over what has been decided since the list was made. */
   advance() {
     const { rows, place } = this.list;
-    const skipsDecided = $("#view").elements.show.value === "undecided";
+    const skipsDecided = ["undecided", "sample"].includes($("#view").elements.show.value);
     const next = rows.findIndex((row, at) => at > place && (!skipsDecided || row.status === "undecided"));
     return this.open(next < 0 ? rows.length : next);
   }
@@ -78,6 +78,22 @@ export class Desk {
     this.#draw(card);
     this.choice.select(this.choice.option);
     if (chosen) this.choice.selectTerm(chosen.dataset.term, chosen.dataset.rank ? null : chosen);
+  }
+
+  goDown() {
+    const { term, leadsOn } = this.choice.option?.dataset ?? {};
+    if (this.card && leadsOn !== undefined) this.walk([...this.card.path, term]);
+  }
+
+  /** Going level by level, show the choices at the end of another path. */
+  async walk(steps) {
+    const { card } = this;
+    const left = card.path[steps.length];
+    const query = (steps.length ? steps : [""]).map((step) => ["step", step]);
+    const fresh = await (await get(`${this.urls}groups/${card.row.id}/`, query)).json();
+    if (this.card !== card) return;
+    this.#draw(fresh);
+    this.choice.select(this.choice.candidate(left) ?? this.choice.option);
   }
 
   setRow(row) {
@@ -100,8 +116,7 @@ export class Desk {
     const { card } = this;
     if (!card || card.waiting || !isIdle()) return;
     const fresh = await this.cards.fetch(card.row.id);
-    const order = ({ shown }) => String(shown.slice(0, 3).map(([term]) => term));
-    const isNews = fresh.version !== card.version || order(fresh) !== order(card);
+    const isNews = fresh.version !== card.version || fresh.shown[0]?.[0] !== card.shown[0]?.[0];
     if (this.card === card && isNews) $("#renew").hidden = false;
   }
 
@@ -112,6 +127,8 @@ export class Desk {
     if (isCurrent) this.tally = queue.tally;
     this.#showTally();
     $("#notice").innerHTML = queue.notice;
+    $("#bulk").hidden = !queue.sure && !queue.has_bulk;
+    $("#bulk").textContent = queue.has_bulk ? "Finish bulk accept…" : `Accept ${number(queue.sure)} sure matches…`;
     return { rows: queue.rows, isCurrent };
   }
 

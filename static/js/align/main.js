@@ -17,6 +17,8 @@ const clicks = {
   "#unsure": () => verdicts.pass("unsure"),
   "#undo": () => verdicts.stepBack("undo"),
   "#renew": async () => desk.reveal(await desk.cards.fetch(desk.card.row.id)),
+  "[data-keep-steps]": (button) => desk.walk(desk.card.path.slice(0, button.dataset.keepSteps)),
+  "[data-go-down]": () => desk.goDown(),
   "[data-withdraw]": (button) => verdicts.withdraw(button.dataset.withdraw),
 };
 for (const [selector, action] of Object.entries(clicks)) on($("#work"), "click", selector, action);
@@ -28,6 +30,8 @@ bindKeys({
   k: () => desk.open(desk.list.place - 1),
   ArrowDown: () => desk.choice.step(1),
   ArrowUp: () => desk.choice.step(-1),
+  ArrowRight: () => desk.goDown(),
+  ArrowLeft: () => desk.card?.path.length && desk.walk(desk.card.path.slice(0, -1)),
   t: () => desk.pane.focus(),
   z: () => verdicts.stepBack("undo"),
   "Control+z": () => verdicts.stepBack("undo"),

@@ -3,16 +3,16 @@ import shutil
 
 import pytest
 
-from curation.alignment import rankers
-from curation.alignment.models import Stage
+from curation.alignment import loaded
+from curation.alignment.models import BY_SPELLING
 from curation.jobs.models import State
 from models_ml.alignment.ranker import Ranker
 from ontologies.models import Release
 from tests.curation.workshop import run_jobs, upload
 
 
-def stages(shop):
-    return set(shop.target.rankings.values_list("stage", flat=True))
+def versions(shop):
+    return set(shop.target.rankings.values_list("version", flat=True))
 
 
 def found(shop, text):
@@ -26,16 +26,16 @@ def found(shop, text):
 @pytest.fixture
 def cold(settings, tmp_path):
     settings.CACHE_FOLDER = tmp_path / "cache"
-    rankers._local_encoder.cache_clear()
+    loaded._open_encoder.cache_clear()
 
 
 def test_candidates_come_by_spelling_first_and_then_by_meaning(cold, shop):
     shop.add_phrases("group,phrase\nfeverish,burning up with a high temperature\n")
     run_jobs("short")
-    assert stages(shop) == {Stage.LEXICAL}
+    assert versions(shop) == {BY_SPELLING}
     assert shop.card("spots")["shown"][0][0] == "T:5"
     run_jobs("long")
-    assert stages(shop) == {Stage.DENSE}
+    assert versions(shop) == {"v1"}
     assert shop.card("feverish")["shown"][0][0] == "T:4"
 
 
@@ -49,7 +49,7 @@ def test_without_the_encoder_the_page_says_so_and_ranks_lexically(
     monkeypatch.delenv("TERMLOOM_ENCODER")
     shop.client.post(shop.target_url("retry"))
     run_jobs()
-    assert (stages(shop), shop.queue()["notice"].strip()) == ({Stage.DENSE}, "")
+    assert (versions(shop), shop.queue()["notice"].strip()) == ({"v1"}, "")
 
 
 def test_a_group_is_ranked_again_when_its_phrases_change(shop):
@@ -102,7 +102,7 @@ def test_a_failure_shows_as_failed_not_as_no_match_and_can_be_retried(shop, monk
 def test_a_lost_cache_is_rebuilt(cold, shop, settings):
     run_jobs()
     shutil.rmtree(settings.CACHE_FOLDER)
-    rankers._open_index.cache_clear()
+    loaded._open_index.cache_clear()
     assert found(shop, "fever") == [("T:4", True)]
     shop.add_phrases("phrase\nfevers\n")
     run_jobs()

@@ -1,6 +1,6 @@
 import pytest
 
-from models_ml.alignment import retrieval
+from models_ml.alignment import features, retrieval
 from models_ml.alignment.index import TermIndex
 from models_ml.alignment.ranker import Ranker
 from ontologies.terms import Ontology, Scope, Synonym, Term
@@ -26,18 +26,15 @@ def ranked(ranker, *phrases, top=10):
     ],
 )
 def test_exact_name_comes_first_and_once(ranker_of, term, scope):
-    ranker = ranker_of(*RASHES, term)
-    for found in (ranked(ranker, "rash"), ranker.search("rash")):
-        assert [each.term_id for each in found].count("T:1") == 1
-        first = found[0]
-        assert (first.term_id, first.matched_text, first.matched_scope) == ("T:1", "Rash", scope)
-        assert first.exact and not first.ambiguous
+    first, *others = ranked(ranker_of(*RASHES, term), "rash")
+    assert (first.term_id, first.matched_text, first.matched_scope) == ("T:1", "Rash", scope)
+    assert first.exact and not first.ambiguous
+    assert "T:1" not in [each.term_id for each in others]
 
 
 def test_obsolete_term_is_never_offered(ranker_of):
     ranker = ranker_of(Term("T:1", "wheeze", obsolete=True), Term("T:2", "wheezing"), "cough")
     assert [each.term_id for each in ranked(ranker, "wheeze")] == ["T:2", "cough"]
-    assert "T:1" not in [each.term_id for each in ranker.search("wheeze")]
 
 
 def test_shared_abbreviation_is_ambiguous(ranker_of):
@@ -83,9 +80,10 @@ def test_contradicting_term_loses_and_carries_a_warning(ranker_of, phrase, right
     assert [(each.label, each.clashes) for each in found] == [(right, ()), (wrong, (clash,))]
 
 
-def test_one_contradicting_phrase_is_enough_for_a_warning(ranker_of):
-    found = ranked(ranker_of("right knee pain"), "knee pain", "sore knee", "left knee ache")
-    assert found[0].clashes == ("side",)
+def test_a_third_of_the_phrases_is_enough_for_a_warning_but_a_stray_one_is_not(ranker_of):
+    ranker, phrases = ranker_of("right knee pain"), ["knee pain", "sore knee", "left knee ache"]
+    assert ranked(ranker, *phrases)[0].clashes == ("side",)
+    assert ranked(ranker, *phrases, "knee hurts", "bad knee")[0].clashes == ()
 
 
 def test_only_the_branch_is_offered_whatever_the_prefix(ranker_of):
@@ -96,7 +94,6 @@ def test_only_the_branch_is_offered_whatever_the_prefix(ranker_of):
         branch="T:1",
     )
     assert [each.term_id for each in ranked(ranker, "cough")] == ["OTHER:2", "T:1"]
-    assert "T:3" not in [each.term_id for each in ranker.search("cough")]
 
 
 def test_three_terms_and_an_empty_group_are_enough(ranker_of):
@@ -127,13 +124,14 @@ def test_majority_of_a_group_wins_and_voters_are_shown(ranker_of):
     ]
 
 
-def test_result_depends_on_neither_other_groups_nor_batch_size(ranker_of, monkeypatch):
+def test_result_depends_on_neither_unrelated_groups_nor_batch_size(ranker_of, monkeypatch):
     ranker = ranker_of(*AILMENTS, *RASHES)
     groups = [["dizzy"], ["sore knee", "knee hurts", "bad knee", "knees"], [], ["itchy hand"]]
     together = ranker.rank(groups)
     assert [ranked(ranker, *group) for group in groups] == together
     monkeypatch.setattr(retrieval, "CELLS_PER_BATCH", 100)
-    monkeypatch.setattr(retrieval, "TEXTS_PER_ENCODING", 3)
+    monkeypatch.setattr(features, "PAIRS_PER_BATCH", 3)
+    monkeypatch.setattr("models_ml.alignment.ranker.PHRASES_PER_BLOCK", 2)
     assert ranker.rank(groups) == together
 
 
@@ -154,4 +152,3 @@ def test_encoder_finds_a_term_by_its_definition(tmp_path, encoder):
     index = TermIndex.build(tmp_path, ontology, digest="d", branch="")
     ranker = Ranker(index, encoder)
     assert [ranked(ranker, word)[0].term_id for word in ("puppy", "boat")] == ["T:1", "T:2"]
-    assert ranker.version != Ranker(index, None).version

@@ -1,67 +1,14 @@
-"""What groups are aligned with, what the models propose, and what people decide."""
+"""What people decide."""
 
 from typing import Self
 
 from django.db import models
-from django.urls import reverse
 
+from curation.alignment.models.target import Target
 from curation.concepts.models import Group
-from curation.history.models import Undoable
-from curation.projects.models import Project, User
+from curation.history.models import Change, Undoable
+from curation.projects.models import User
 from ontologies.models import Release
-
-
-class TargetQuerySet(models.QuerySet["Target"]):
-    def of(self, project: Project) -> Self:
-        return self.filter(project=project, live=True).select_related("release").order_by("pk")
-
-
-class Target(Undoable):
-    """An ontology, or a branch of one, that a project aligns with."""
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="targets")
-    release = models.ForeignKey(Release, models.PROTECT, related_name="targets")
-    branch = models.TextField(blank=True)
-    branch_label = models.TextField(blank=True)
-
-    objects = TargetQuerySet.as_manager()
-
-    def __str__(self) -> str:
-        return f"{self.release} › {self.branch_label}" if self.branch else str(self.release)
-
-    def get_absolute_url(self) -> str:
-        return f"{reverse('alignment:align', args=[self.project_id])}?target={self.pk}"
-
-    @property
-    def subject(self) -> str:
-        return f"target:{self.pk}"
-
-
-class Stage(models.IntegerChoices):
-    """How good a ranking is. Better ones take longer, and nobody waits for them."""
-
-    LEXICAL = 1
-    DENSE = 2
-
-
-class Ranking(models.Model):
-    """A group's candidates. They are derived: a job may replace them at any time."""
-
-    target = models.ForeignKey(Target, models.CASCADE, related_name="rankings", db_index=False)
-    group = models.ForeignKey(Group, models.CASCADE, related_name="rankings")
-    revision = models.PositiveBigIntegerField()  # The group's, when it was ranked.
-    branch = models.TextField(blank=True)
-    stage = models.PositiveSmallIntegerField(choices=Stage)
-    version = models.CharField(max_length=80)
-    failed = models.BooleanField(default=False)
-    confidence = models.FloatField(null=True)  # The first candidate's.
-    candidates = models.JSONField(default=list)
-
-    class Meta:
-        constraints = [models.UniqueConstraint("target", "group", name="one_ranking")]
-
-    def __str__(self) -> str:
-        return f"Candidates for {self.group}"
 
 
 class Verdict(models.TextChoices):
@@ -82,8 +29,12 @@ class DecisionQuerySet(models.QuerySet["Decision"]):
         return self.filter(live=True, group__live=True)
 
     def final(self) -> Self:
-        """The verdicts that export and teach. One person's decision is enough."""
+        """The verdicts that export. One person's decision is enough."""
         return self.standing().exclude(verdict=Verdict.UNSURE)
+
+    def teaching(self) -> Self:
+        """What was accepted unread is a model's word, from which a model learns nothing."""
+        return self.final().exclude(manner=Manner.BULK)
 
 
 class Decision(Undoable):
@@ -132,6 +83,23 @@ class Decision(Undoable):
     def meaning(self) -> str:
         name = self.group.hint or self.group.name
         return KIND_SENTENCES[self.kind].format(term=self.term_label, group=name)
+
+
+class BulkAccept(models.Model):
+    """Sure matches that wait for their sample to be checked. Afterwards, the record of it."""
+
+    target = models.ForeignKey(Target, models.CASCADE, related_name="bulks")
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    threshold = models.FloatField()
+    # Each maps a group's id to its revision, its first term and that term's confidence.
+    sample = models.JSONField()
+    rest = models.JSONField()
+    change = models.OneToOneField(Change, models.CASCADE, null=True, related_name="+")
+    sample_errors = models.PositiveIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return f"Matches that are at least {self.threshold:.0%} sure"
 
 
 KIND_WORDS = {

@@ -1,0 +1,62 @@
+"""Let each decision improve the waiting groups that resemble it, at once."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.dispatch import receiver
+
+from curation.alignment import status
+from curation.alignment.loaded import index_of
+from curation.alignment.models import ModelVersion, Target
+from curation.alignment.rankers import last_change
+from curation.alignment.ranking import quick_ranker
+from curation.alignment.rankings import rankings_renew
+from curation.alignment.starting import refinement_start, target_job_start
+from curation.alignment.training import training_start_if_due
+from curation.history.models import Change, Subject
+from curation.history.recording import changed
+from curation.jobs.models import UNLISTED, Queue
+from curation.jobs.running import Run, job_handler
+from models_ml.alignment.likeness import most_alike
+
+SIMILAR_GROUPS = 60  # For each decision.
+RIVAL_TERMS = 3
+MAX_GROUPS = 400  # About a second's work.
+MANY_DECISIONS = 50  # After so many at once, every group is ranked again.
+
+
+@receiver(changed)
+def learn_after_change(change: Change, written: list[str], **signal: Any) -> None:
+    targets = {int(key.split(":")[1]) for key in written if key.startswith("verdict:")}
+    for target in Target.objects.filter(pk__in=targets, live=True) if targets else ():
+        target_job_start(learn_from_decisions, target, UNLISTED, Queue.SHORT, since=change.pk)
+
+
+@job_handler
+def learn_from_decisions(run: Run, target_id: int, since: int) -> None:
+    """A job that is waiting serves later changes too, so it takes all from `since` on."""
+    target = Target.objects.get(pk=target_id)
+    subjects = Subject.objects.filter(change__gte=since, key__startswith=f"verdict:{target.pk}:")
+    decided = {int(key.rpartition(":")[2]) for key in subjects.values_list("key", flat=True)}
+    version = ModelVersion.objects.in_use(target)
+    if not target.method:  # The paper's methods learn only by retraining.
+        if version and len(decided) > MANY_DECISIONS:
+            target.versions.filter(pk=version.pk).update(ranks_from=last_change(target))
+            refinement_start(target)
+        else:
+            affected = _affected(target, sorted(decided)[:MANY_DECISIONS])[:MAX_GROUPS]
+            rankings_renew(target, affected, quick_ranker(target, index_of(target)), run.progress)
+    training_start_if_due(target)
+
+
+def _affected(target: Target, decided: list[int]) -> list[int]:
+    """Return the open groups that are like these, then those that incline to the same terms."""
+    current = target.rankings.filter(scope=target.scope, failed=False)
+    waiting = current.filter(group__in=status.open_groups(target).values("pk"))
+    theirs = list(current.filter(group__in=decided).values_list("vector", "candidates"))
+    vectors = {pk: bytes(each) for pk, each in waiting.values_list("group", "vector") if each}
+    alike = most_alike([bytes(vector) for vector, _ in theirs], vectors, SIMILAR_GROUPS)
+    rivals = {each["term_id"] for _, candidates in theirs for each in candidates[:RIVAL_TERMS]}
+    chosen = target.decisions.filter(group__in=decided).exclude(term="").values("term")
+    inclined = waiting.filter(Q(term__in=rivals) | Q(term__in=chosen)).order_by("confidence")
+    return list(dict.fromkeys([*alike, *inclined.values_list("group", flat=True)[:MAX_GROUPS]]))
