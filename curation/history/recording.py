@@ -1,6 +1,5 @@
 """Write people's work and its history entry in one transaction."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypedDict
@@ -56,12 +55,14 @@ class Recorder:
 
     def update(self, rows: models.QuerySet[Any], **after: Any) -> None:
         """Set fields of the rows, and remember what they held."""
-        ids_by_before = defaultdict(list)
+        edits: dict[str, Edit] = {}  # By the values as text, since some are lists.
         for pk, *before in rows.order_by().values_list("pk", *after):
-            ids_by_before[tuple(before)].append(pk)
-        for values, ids in ids_by_before.items():
-            was = dict(zip(after, values, strict=True))
-            self.apply(Edit(model=rows.model._meta.label, ids=ids, before=was, after=after))
+            if (key := repr(before)) not in edits:
+                was = dict(zip(after, before, strict=True))
+                edits[key] = Edit(model=rows.model._meta.label, ids=[], before=was, after=after)
+            edits[key]["ids"].append(pk)
+        for edit in edits.values():
+            self.apply(edit)
 
     def publish(self, model: type[Undoable], ids: Iterable[int]) -> None:
         """Bring newly created rows to life."""

@@ -29,17 +29,22 @@ class Blend:
 
 WITH_ENCODER = Blend(
     {
-        "name_meaning": 0.4,
+        "name_meaning": 0.35,
         "centre_meaning": 0.3,
-        "definition_meaning": 0.15,
-        "name_trigrams": 0.1,
-        "name_covered": 0.05,
+        "definition_meaning": 0.2,
+        "parent_meaning": 0.04,
+        "name_trigrams": 0.13,
+        "name_covered": 0.03,
         "same_words": 0.08,
         "same_numbers": 0.15,
         "exact": 0.1,
         "exact_label": 0.05,
-        "clash": -0.2,
+        "spells_out": 0.4,
+        "clash": -0.22,
     },
+)
+WITHOUT_DEFINITIONS = Blend(
+    {**WITH_ENCODER.weights, "name_meaning": 0.5, "definition_meaning": 0.05}
 )
 LEXICAL = Blend(
     {
@@ -51,6 +56,7 @@ LEXICAL = Blend(
         "same_numbers": 0.15,
         "exact": 0.15,
         "exact_label": 0.05,
-        "clash": -0.4,
+        "spells_out": 0.3,
+        "clash": -0.45,
     },
 )

@@ -12,6 +12,7 @@ from models_ml.storage import Arrays, Floats, Integers
 from models_ml.text.clashes import CLASHES, find_clashes, sketch
 
 WHOLE = 0.9999  # A share of 1, after rounding errors.
+LEAST_CLASH = 0.25
 PAIRS_PER_BATCH = 2500  # Their names' trigrams then stay in the processor's cache.
 
 
@@ -43,6 +44,8 @@ def _measure(
     of_phrase, of_name = index.stems.coverage(queries.keys, phrases, names)
     by_phrase = np.split(names, pairs.firsts[terms.shape[1] :: terms.shape[1]])
     exact = np.concatenate(list(map(_among, by_phrase, map(index.exact_names, queries.keys))))
+    spelled = map(index.initials.holding, queries.initials)
+    spells_out = np.concatenate(list(map(_among, by_phrase, spelled)))
     measures, meaning = {}, None
     if vectors is not None and queries.vectors is not None:
         meaning = _cosines(vectors.names, by_phrase, queries.vectors)
@@ -55,31 +58,37 @@ def _measure(
         }
     near = closeness(trigrams, meaning)
     nearest = pairs.where_best(near + exact)
+    clashes, same_numbers = _contradictions(index, queries, phrases[nearest], names[nearest])
     return measures | {
         "names": names[nearest],
         "closeness": near[nearest],
         "exact": exact[nearest],
         "exact_label": exact[nearest] & (index.name_scopes[names[nearest]] == LABEL),
+        # It says most where the texts have least else in common.
+        "spells_out": pairs.best(spells_out) * (1 - pairs.best(trigrams)),
         "name_trigrams": pairs.best(trigrams),
         "mean_trigrams": pairs.mean(trigrams),
         "name_covered": pairs.best(of_name),
         "phrase_covered": pairs.best(of_phrase),
         "same_words": pairs.best(np.minimum(of_name, of_phrase) > WHOLE),
-        **_contradictions(index, queries, phrases[nearest], names[nearest]),
+        "same_numbers": same_numbers,
+        "clashes": clashes,
+        # The more wording two texts share, the surer it is that they speak of the same thing.
+        "clash": (clashes > 0) * (LEAST_CLASH + trigrams[nearest]),
     }
 
 
 def _contradictions(
     index: TermIndex, queries: Queries, phrases: Integers, names: Integers
-) -> Arrays:
+) -> tuple[Integers, NDArray[np.bool]]:
+    """Return each pair's clashes, and whether it has the same numbers."""
     says, contradicts, numbers = np.array([sketch(key) for key in queries.keys])[phrases].T
     name_says, name_contradicts, name_numbers = index.name_sketches[names].T
     clashes = np.zeros(len(names), np.uint8)
     for pair in np.flatnonzero(says & name_contradicts | contradicts & name_says).tolist():
         for clash in find_clashes(queries.keys[phrases[pair]], index.name_keys[names[pair]]):
             clashes[pair] |= 1 << CLASHES.index(clash)
-    same_numbers = (numbers != 0) & (numbers == name_numbers)
-    return {"clashes": clashes, "clash": clashes > 0, "same_numbers": same_numbers}
+    return clashes, (numbers != 0) & (numbers == name_numbers)
 
 
 def _cosines(known: Floats, rows_by_phrase: list[Integers], vectors: Floats) -> Floats:

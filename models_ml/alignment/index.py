@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from models_ml.alignment.blend import WITH_ENCODER
+from models_ml.alignment.blend import WITH_ENCODER, WITHOUT_DEFINITIONS, Blend
 from models_ml.alignment.hierarchy import Hierarchy, build_hierarchy
 from models_ml.progress import Progress, ignore_progress
 from models_ml.storage import (
@@ -24,6 +24,7 @@ from models_ml.storage import (
 )
 from models_ml.text.clashes import sketch
 from models_ml.text.encoders import Encoder, on_grid, unit_vectors
+from models_ml.text.initials import initials_of_name
 from models_ml.text.ngrams import NgramIndex, build_ngrams
 from models_ml.text.normalise import normalise
 from models_ml.text.postings import Postings, build_postings
@@ -32,7 +33,7 @@ from ontologies.errors import InputError
 from ontologies.terms import Ontology, Scope, Term
 
 # Raise this when the same terms would give other arrays, as after a change to `normalise`.
-FORMAT = 5
+FORMAT = 7
 SCOPES = ("label", *(scope.value for scope in Scope))
 LABEL = SCOPES.index("label")
 QUICK_DEFINITION_LETTERS = 200_000
@@ -49,6 +50,11 @@ class Vectors(NamedTuple):
     centres: Floats  # For each term, the mean of its names.
     definitions: Floats  # For each term; its centre stands in for a missing one.
     blended: Floats  # For each name, the three as the blend weighs them: one product retrieves.
+    has_definitions: NDArray[np.bool]  # A single flag.
+
+    @property
+    def blend(self) -> Blend:
+        return WITH_ENCODER if self.has_definitions.any() else WITHOUT_DEFINITIONS
 
 
 class TermIndex:
@@ -67,7 +73,7 @@ class TermIndex:
         self.name_sketches: Integers = arrays["name_sketches"]  # See `clashes.sketch`.
         self.ngrams = NgramIndex(arrays, len(self.name_keys))
         self.words, self.stems = Postings("word", arrays), StemIndex(arrays)
-        self._exact = Postings("exact", arrays)
+        self._exact, self.initials = Postings("exact", arrays), Postings("initials", arrays)
         self.hierarchy = Hierarchy(arrays)
 
     @property
@@ -151,10 +157,12 @@ class TermIndex:
         described = centres.copy()
         if meanings is not None:
             described[self.defined] = meanings[self.defined]
-        weights = WITH_ENCODER.weights
+        has_definitions = np.array([meanings is not None and self.defined.any()])
+        vectors = Vectors(names, centres, described, names, has_definitions)
+        weights = vectors.blend.weights
         of_term = weights["centre_meaning"] * centres + weights["definition_meaning"] * described
         blended = on_grid(weights["name_meaning"] * names + of_term[self.name_terms])
-        vectors = Vectors(names, centres, described, blended)
+        vectors = vectors._replace(blended=blended)
         save_arrays(self._vector_path(encoder), vectors._asdict())
         if not self.has_vectors(encoder):  # Prefer the memory map, which processes share.
             self._vectors[encoder] = vectors
@@ -175,7 +183,7 @@ class TermIndex:
         return self._vectors[encoder]
 
     def forget_vectors(self, encoder: Encoder) -> None:
-        self._vectors.pop(encoder, None)
+        self._vectors.clear()
         self._vector_path(encoder).unlink(missing_ok=True)
 
     def _vector_path(self, encoder: Encoder) -> Path:
@@ -201,6 +209,7 @@ def _index_terms(terms: Sequence[Term]) -> Arrays:
         "name_sketches": np.array([sketch(key) for key in keys], np.int64),
         **build_ngrams(keys),
         **build_postings("exact", ([key] if key else [] for key in keys)),
+        **build_postings("initials", map(initials_of_name, keys)),
         **build_postings("word", map(str.split, keys)),
         **build_stems(keys),
     }

@@ -61,7 +61,7 @@ class Memory:
         shape = len(own), min(NEIGHBOURS, len(self.texts))
         found = Neighbours(np.empty(shape, np.int64), np.empty(shape, np.float32))
         for rows in slices(len(own), max(1, CELLS_PER_BATCH // len(self.texts))):
-            keys, vectors = queries.part(rows)
+            keys, _, vectors = queries.part(rows)
             known = self._known.vectors
             meaning = None if vectors is None or known is None else vectors @ known.T
             near = closeness(self._ngrams.cosines(keys), meaning)

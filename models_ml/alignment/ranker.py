@@ -48,7 +48,7 @@ class Ranker:
             index.hierarchy.check_level(level)
         self.index, self._encoder, self.level = index, encoder, level
         self._vectors = index.vectors(encoder) if encoder else None
-        self._blend = blend.WITH_ENCODER if encoder else blend.LEXICAL
+        self._blend = self._vectors.blend if self._vectors else blend.LEXICAL
         self.start = reranker.WITH_ENCODER if encoder else reranker.LEXICAL
         self.weights = weights or self.start
         self._memory = Memory(index, encoder, examples) if examples else None

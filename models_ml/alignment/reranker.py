@@ -37,7 +37,7 @@ _DECISIONS = {
     "rejected": -8,
 }
 _WHETHER = {"best": 8, "crowded": 1, "no_term_like": -6, "at_level": 1}
-WITH_ENCODER = Weights({"blend": 28, **_DECISIONS}, {"base": 0.8, **_WHETHER})
+WITH_ENCODER = Weights({"blend": 26, **_DECISIONS}, {"base": 0.3, **_WHETHER})
 LEXICAL = Weights({"blend": 20, **_DECISIONS}, {"base": 1, **_WHETHER, "best": 6.5})
 # The score at which `base` is the log odds that a term fits.
 MIDDLING = 0.6

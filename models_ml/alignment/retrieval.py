@@ -14,6 +14,7 @@ from models_ml.storage import Floats, Integers
 CELLS_PER_BATCH = 5_000_000
 # A quick match by spelling or meaning never scores this far above or below another.
 OUT_OF_REACH = 4
+SPELLED_OUT = 0.5
 
 
 class Nominations(NamedTuple):
@@ -69,6 +70,8 @@ def _name_scores(index: TermIndex, vectors: Vectors | None, queries: Queries) ->
         index.ngrams.add_cosines(queries.keys, scores, NGRAM_SHARE)
     for row, key in enumerate(queries.keys):
         scores[row, index.exact_names(key)] += 1
+        if initials := queries.initials[row]:
+            scores[row, index.initials.holding(initials)] += SPELLED_OUT
     return scores
 
 

@@ -21,7 +21,7 @@ class Found(NamedTuple):
 
 def search(index: TermIndex, encoder: Encoder | None, text: str, limit: int = 20) -> list[Found]:
     """List exact names, then those that complete every typed word, then those that are near."""
-    keys, vectors = Queries.of([text], encoder)
+    keys, _, vectors = Queries.of([text], encoder)
     if not keys[0] or limit < 1:
         return []
     meaning = None

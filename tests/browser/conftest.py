@@ -53,7 +53,7 @@ def start(page, server, tmp_path):
         (tmp_path / "notes.csv").write_text(table, encoding="utf-8")
         import_phrases(page, server, tmp_path / "notes.csv")
         import_ontology(page, VOCABULARY)
-        expect(page.locator(".job")).to_have_count(0)
+        expect(page.locator(".job")).to_have_count(0, timeout=120_000)  # The first one tunes.
         page.reload()
         expect(page.locator("#candidates .option").first).to_be_visible()
 

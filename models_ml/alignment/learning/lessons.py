@@ -14,6 +14,8 @@ from models_ml.text.encoders import Encoder
 TOKENS_PER_STEP = 640
 MAX_TOKENS = 24
 MAX_PASSES = 3
+# With more, the encoder learns the synonyms by heart, and gets worse at new phrases.
+MAX_LESSONS_A_TERM = 4
 DECISION_PASSES = 4
 # Texts of one length are batched within a stretch of so many, to save on padding.
 STRETCH = 3000
@@ -60,7 +62,8 @@ def _from_names(index: TermIndex, encoder: Encoder, budget: int) -> list[Lesson]
     worth = np.where(siblings > 1, 1, np.where(defined, 0.3, 0.05))
     odds = worth / lengths / np.sqrt(np.maximum(siblings / 6, 1))
     odds /= odds.sum()
-    count = int(min(budget / (odds @ lengths), MAX_PASSES * worth.sum()))
+    enough = min(MAX_PASSES * worth.sum(), MAX_LESSONS_A_TERM * len(index.term_ids))
+    count = int(min(budget / (odds @ lengths), enough))
     # Evenly spaced draws give each name its due, without the luck of random ones.
     names = np.searchsorted(np.cumsum(odds), (np.arange(count) + 0.5) / max(count, 1))
     return [Lesson(tokens[name], name, (int(index.name_terms[name]),)) for name in names.tolist()]

@@ -27,7 +27,7 @@ RECIPE = 1
 ONTOLOGY_WORK, DECISIONS_WORK = 5e12, 8e11
 DECISIONS_RATE = 0.5
 # Tuned hard on one language, this encoder forgets how the others line up with it.
-GENTLE_RATES = {MULTILINGUAL: 0.15}
+GENTLE_RATES = {MULTILINGUAL: 0.2}
 
 
 def tuned_encoder(

@@ -46,6 +46,12 @@ def test_shared_abbreviation_is_ambiguous(ranker_of):
     assert found[0].confidence < 0.8
 
 
+@pytest.mark.parametrize("phrase", ["CKD", "mild CKD"])
+def test_an_abbreviation_finds_the_name_that_spells_it_out(ranker_of, phrase):
+    name = phrase.replace("CKD", "chronic kidney disease")
+    assert ranked(ranker_of(*AILMENTS, "mild CK rise", name), phrase)[0].label == name
+
+
 def test_brackets_and_signs_tell_names_apart(ranker_of):
     labels = ["deletion (7q)", "deletion (5q)", "HER2+", "HER2-"]
     ranker = ranker_of(*labels)

@@ -101,7 +101,9 @@ def test_tuning_learns_from_synonyms_then_decisions_and_is_reused_only_for_the_s
     with pytest.raises(InterruptedError):
         tune(stages=lambda title: cancel if "Tuning" in title else ignore_stages(title))
     tuned = tune()
-    before, after = (sum(nearness(e, *pair[::-1]) for pair in NICKNAMES.items()) for e in (encoder, tuned))
+    before, after = (
+        sum(nearness(e, *pair[::-1]) for pair in NICKNAMES.items()) for e in (encoder, tuned)
+    )
     assert after > before + 0.2
     assert tune(stages=lambda title: titles.append(title) or ignore_stages(title)).key == tuned.key
     assert not any("Tuning" in title for title in titles)

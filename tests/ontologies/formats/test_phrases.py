@@ -187,7 +187,7 @@ def test_a_bad_row_is_listed_and_the_rest_are_read(saved, row, cause):
         ("phrase,count\n", "line 1: there is a header but no phrases"),
         ('phrase,count\ncough,1\n"dry cou', "line 3: a quote opens here"),
         ("phrase,group,count\na,x,1\nb,x,2\nc,x,3\nd,x", "line 5: .* looks cut off"),
-        ("format-version: 1.4\n\n[Term]\nid: T:1\n", "this is OBO"),
+        ("format-version: 1.4\n", "this is OBO"),
         ("<!DOCTYPE html><p>Sign in", "this is HTML"),
     ],
 )
