@@ -31,6 +31,26 @@ WATCH_KEYS = """() => {
   }, true);
 }"""
 
+LESSONS = 10
+WATCH_LEARNING = """async () => {
+  const url = document.querySelector("#align").dataset.url;
+  const sure = ({ rows }) => new Map(rows.map((row) => [row.id, row.confidence]));
+  const before = sure(await (await fetch(url)).json());
+  const [started, plainFetch] = [performance.now(), fetch];
+  const delay = await new Promise((done) => {
+    setTimeout(done, 10_000, Infinity);
+    window.fetch = async (...request) => {
+      const response = await plainFetch(...request);
+      const now = request[0].startsWith(url) ? sure(await response.clone().json()) : [];
+      if ([...now].some(([id, value]) => before.get(id) !== value)) done(performance.now() - started);
+      return response;
+    };
+    document.querySelector("#accept").click();
+  });
+  window.fetch = plainFetch;
+  return delay;
+}"""
+
 
 @contextmanager
 def timed(step: str) -> Iterator[None]:
@@ -60,8 +80,19 @@ def time_keys(page: Page, when: str) -> None:
     print(f"{'Enter to the next group, ' + when:44} {summary}", flush=True)
 
 
+def time_learning(page: Page) -> None:
+    """Time from a key until the list shows another confidence for some waiting group."""
+    delays = []
+    for _ in range(LESSONS):
+        page.wait_for_timeout(1500)
+        page.keyboard.press("2")
+        delays.append(page.evaluate(WATCH_LEARNING))
+    summary = f"{statistics.median(delays):7.0f} ms, slowest of {len(delays)} {max(delays):.0f} ms"
+    print(f"{'Enter to better candidates for others':44} {summary}", flush=True)
+
+
 def time_pages(page: Page, project: str) -> None:
-    for name in ("", "groups/", "groups/?q=pain", "history/", "find/?q=pain"):
+    for name in ("", "groups/", "groups/?q=pain", "learning/", "history/", "find/?q=pain"):
         with timed(f"Open /{name}"):
             page.goto(project + name)
     with timed("Open Align"):
@@ -92,10 +123,14 @@ def main() -> None:
         with timed("Upload the ontology to the first candidates"):
             import_ontology(page, options.ontology, options.branch)
         with timed("From there to candidates ranked by meaning"):
-            time_keys(page, "while jobs run")
+            time_keys(page, "while encoding")
             page.wait_for_selector(".job:has-text('candidates')", state="detached", timeout=0)
         page.reload()
+        time_keys(page, "while tuning runs")
+        page.get_by_label("Cancel: Training a model").click()
+        page.reload()
         time_keys(page, "afterwards")
+        time_learning(page)
         time_pages(page, f"{server.url}/p/1/")
 
 

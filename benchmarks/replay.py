@@ -130,7 +130,8 @@ class Curator:
         self.sampled += len(run.sample)
         estimate = bulk.bulk_estimate(run)
         if estimate.count and not estimate.is_worse_than_stated:
-            firsts = list(estimate.matches.values_list("group__name", "term"))
+            rankings = self.target.rankings.filter(pk__in=estimate.rankings)
+            firsts = list(rankings.values_list("group__name", "term"))
             bulk.bulk_accept(bulk=run, actor=self.user)
             self.unread |= (right := {name: term in self.answers[name] for name, term in firsts})
             errors = len(right) - sum(right.values())

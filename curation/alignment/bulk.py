@@ -7,12 +7,22 @@ from dataclasses import dataclass
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from curation.alignment.decisions import DECISION, target_rely_on, verdict_subject
-from curation.alignment.models import BulkAccept, Decision, Manner, Ranking, Target, Verdict
+from curation.alignment.models import (
+    BY_SPELLING,
+    BulkAccept,
+    Decision,
+    Manner,
+    ModelVersion,
+    Ranking,
+    Target,
+    Verdict,
+)
 from curation.concepts.services import groups_rely_on
 from curation.history.models import Change
 from curation.history.recording import change_record
 from curation.history.wording import counted
 from curation.projects.models import User
+from ontologies.batches import batches
 from ontologies.errors import InputError
 from ontologies.mappings import MatchKind
 
@@ -27,8 +37,10 @@ ONE_SIDED_95 = 1.645
 def sure_matches(target: Target, threshold: float) -> QuerySet[Ranking]:
     """Nobody has said anything of these groups, and their first candidate has no warning."""
     decided = target.decisions.filter(group=OuterRef("group"), live=True)
+    in_use = ModelVersion.objects.in_use(target)
     sure = target.rankings.filter(
         ~Exists(decided),
+        version=in_use.tag if in_use else BY_SPELLING,
         scope=target.scope,
         group__live=True,
         revision=F("group__revision"),
@@ -36,7 +48,7 @@ def sure_matches(target: Target, threshold: float) -> QuerySet[Ranking]:
         has_warning=False,
     )
     # The paper's methods give scores that are not probabilities.
-    return sure.none() if target.method else sure
+    return sure.none() if target.method else sure.order_by("confidence", "group")
 
 
 def sample_size(matches: int) -> int:
@@ -64,9 +76,12 @@ class Estimate:
     right: int  # Of the sample, as are the next two.
     wrong: int
     unchecked: int
-    matches: QuerySet[Ranking]  # The rest, less those that have been decided or doubted since.
-    count: int
+    rankings: list[int]  # The rest, less those that have been decided or doubted since.
     stated: float  # The errors among them, by the model's confidence alone.
+
+    @property
+    def count(self) -> int:
+        return len(self.rankings)
 
     @property
     def expected(self) -> float:
@@ -87,7 +102,9 @@ class Estimate:
 
 
 def bulk_estimate(bulk: BulkAccept) -> Estimate:
+    unread = bulk.target.decisions.filter(live=True, manner=Manner.BULK)  # By someone else.
     sampled = bulk.target.project.groups.filter(pk__in=bulk.sample, live=True)
+    sampled = sampled.exclude(pk__in=unread.values("group"))
     verdicts = bulk.target.decisions.filter(group__in=sampled, live=True)
     checked = set(verdicts.values_list("group", flat=True))
     accepted = verdicts.filter(verdict=Verdict.MATCH, kind=MatchKind.EXACT)
@@ -103,8 +120,7 @@ def bulk_estimate(bulk: BulkAccept) -> Estimate:
         right=right,
         wrong=len(checked) - right,
         unchecked=sampled.count() - len(checked),
-        matches=sure.filter(pk__in=kept),
-        count=len(kept),
+        rankings=list(kept),
         stated=len(kept) - sum(kept.values()),
     )
 
@@ -118,11 +134,10 @@ def bulk_accept(*, bulk: BulkAccept, actor: User) -> Change:
         estimate = bulk_estimate(bulk)
         if estimate.unchecked:
             raise InputError(f"First check the last {estimate.unchecked:,} of the sample.")
-        decisions = [_unread(ranking, actor) for ranking in estimate.matches.iterator()]
+        chunks = (target.rankings.filter(pk__in=ids) for ids in batches(estimate.rankings))
+        decisions = [_unread(target, ranking, actor) for chunk in chunks for ranking in chunk]
         if not decisions:
             raise InputError("None of these matches is still sure and undecided.")
-        for decision in decisions:
-            decision.release_id = target.release_id
         groups_rely_on(record, [decision.group_id for decision in decisions])
         Decision.objects.bulk_create(decisions)
         record.publish(Decision, (decision.pk for decision in decisions))
@@ -134,9 +149,10 @@ def bulk_accept(*, bulk: BulkAccept, actor: User) -> Change:
     return record.change
 
 
-def _unread(ranking: Ranking, actor: User) -> Decision:
+def _unread(target: Target, ranking: Ranking, actor: User) -> Decision:
     return Decision(
-        target_id=ranking.target_id,
+        target=target,
+        release_id=target.release_id,
         group_id=ranking.group_id,
         actor=actor,
         verdict=Verdict.MATCH,

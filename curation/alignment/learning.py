@@ -7,12 +7,12 @@ from django.dispatch import receiver
 
 from curation.alignment import status
 from curation.alignment.loaded import index_of
-from curation.alignment.models import ModelVersion, Target
-from curation.alignment.rankers import last_change
+from curation.alignment.models import Manner, ModelVersion, Target, Verdict
 from curation.alignment.ranking import quick_ranker
 from curation.alignment.rankings import rankings_renew
 from curation.alignment.starting import refinement_start, target_job_start
 from curation.alignment.training import training_start_if_due
+from curation.alignment.versions import rankings_outdate
 from curation.history.models import Change, Subject
 from curation.history.recording import changed
 from curation.jobs.models import UNLISTED, Queue
@@ -27,26 +27,33 @@ MANY_DECISIONS = 50  # After so many at once, every group is ranked again.
 
 @receiver(changed)
 def learn_after_change(change: Change, written: list[str], **signal: Any) -> None:
-    targets = {int(key.split(":")[1]) for key in written if key.startswith("verdict:")}
-    for target in Target.objects.filter(pk__in=targets, live=True) if targets else ():
-        target_job_start(learn_from_decisions, target, UNLISTED, Queue.SHORT, since=change.pk)
+    if any(key.startswith(("verdict:", "members:")) for key in written):
+        for target in Target.objects.of(change.project):
+            target_job_start(learn_from_decisions, target, UNLISTED, Queue.SHORT, since=change.pk)
 
 
 @job_handler
 def learn_from_decisions(run: Run, target_id: int, since: int) -> None:
     """A job that is waiting serves later changes too, so it takes all from `since` on."""
     target = Target.objects.get(pk=target_id)
-    subjects = Subject.objects.filter(change__gte=since, key__startswith=f"verdict:{target.pk}:")
-    decided = {int(key.rpartition(":")[2]) for key in subjects.values_list("key", flat=True)}
-    version = ModelVersion.objects.in_use(target)
-    if not target.method:  # The paper's methods learn only by retraining.
-        if version and len(decided) > MANY_DECISIONS:
-            target.versions.filter(pk=version.pk).update(ranks_from=last_change(target))
+    lessons = _changed_lessons(target, since)
+    if lessons and not target.method:  # The paper's methods learn only by retraining.
+        if len(lessons) > MANY_DECISIONS and ModelVersion.objects.in_use(target):
+            rankings_outdate(target)
             refinement_start(target)
         else:
-            affected = _affected(target, sorted(decided)[:MANY_DECISIONS])[:MAX_GROUPS]
+            affected = _affected(target, sorted(lessons)[:MANY_DECISIONS])[:MAX_GROUPS]
             rankings_renew(target, affected, quick_ranker(target, index_of(target)), run.progress)
     training_start_if_due(target)
+
+
+def _changed_lessons(target: Target, since: int) -> set[int]:
+    """Return the groups that teach or taught, and whose verdicts or phrases have changed."""
+    kinds = Q(key__startswith=f"verdict:{target.pk}:") | Q(key__startswith="members:")
+    subjects = Subject.objects.filter(kinds, change__gte=since, written=True)
+    groups = {int(key.rpartition(":")[2]) for key in subjects.values_list("key", flat=True)}
+    read = target.decisions.exclude(manner=Manner.BULK).exclude(verdict=Verdict.UNSURE)
+    return groups.intersection(read.values_list("group", flat=True))
 
 
 def _affected(target: Target, decided: list[int]) -> list[int]:

@@ -21,6 +21,8 @@ _building = threading.Lock()
 
 def index_of(target: Target) -> TermIndex:
     """Return the target's index, building it first if it is absent."""
+    if index := ready_index(target):  # Without waiting for another project's to be built.
+        return index
     with _building:
         if index := ready_index(target):
             return index

@@ -6,7 +6,7 @@ from curation.alignment import status
 from curation.alignment.models import Ranking, Target
 from models_ml.alignment.likeness import usefulness
 
-# Comparing groups takes time by the square. The less mentioned ones follow these in that order.
+# Comparing groups takes time by the square. The less mentioned ones count only themselves.
 MAX_GROUPS = 10_000
 
 

@@ -13,7 +13,12 @@ from curation.alignment.rankers import DefaultRanker, GroupRanker, PaperRanker, 
 from curation.alignment.rankings import rankings_renew
 from curation.alignment.starting import refinement_start, stopped_refinement, target_job_start
 from curation.alignment.training import training_start_if_due
-from curation.alignment.versions import version_add, version_has_files, versions_lose
+from curation.alignment.versions import (
+    rankings_outdate,
+    version_add,
+    version_has_files,
+    versions_lose,
+)
 from curation.concepts.models import Group, GroupQuerySet
 from curation.concepts.tallies import GROUP_SUBJECTS
 from curation.history.models import Change
@@ -32,6 +37,8 @@ SURVEY_DRIFT = 0.1
 def rank_after_change(change: Change, written: list[str], **signal: Any) -> None:
     if any(key.startswith((*GROUP_SUBJECTS, "target:", "options:")) for key in written):
         for target in Target.objects.of(change.project):
+            if target.subject in written or f"options:{target.pk}" in written:
+                rankings_outdate(target)  # A model that comes back has missed what was decided.
             ranking_start(target)
 
 
@@ -49,8 +56,13 @@ def ranking_retry(target: Target) -> None:
 def quick_ranker(target: Target, index: TermIndex, *, groups: int = 0) -> DefaultRanker:
     """Return the best ranker that can answer at once."""
     version = ModelVersion.objects.in_use(target)
-    encoder = ready_encoder(index, version) if groups <= QUICK_GROUPS else None
-    return DefaultRanker(target, index, version if encoder else None, encoder)
+    encoder = ready_encoder(index, version)
+    if version and not (encoder or version.method or stopped_refinement(target)):
+        rankings_outdate(target)  # The cache has been lost.
+        refinement_start(target)
+    if encoder and groups <= QUICK_GROUPS:
+        return DefaultRanker(target, index, version, encoder)
+    return DefaultRanker(target, index, None, None)
 
 
 @job_handler

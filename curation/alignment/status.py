@@ -8,6 +8,7 @@ from django.db.models.functions import Coalesce, Lower
 
 from curation.alignment.models import Manner, Target, Verdict
 from curation.concepts.models import Group, GroupQuerySet
+from models_ml.alignment.likeness import LEAST_DOUBT
 
 UNDECIDED, UNREAD = "undecided", "unread"
 FILTERS = {
@@ -19,8 +20,10 @@ FILTERS = {
     "failed": "Ranking failed",
     "all": "All groups",
 }
+# Until a group has been compared with the others, it is worth only its own doubt.
+_OWN_WORTH = F("mentions") * (1 + LEAST_DOUBT - Coalesce("ranking__confidence", 0.5))
 SORTS: dict[str, tuple[str, Any]] = {
-    "useful": ("Most useful", F("ranking__usefulness").desc(nulls_last=True)),
+    "useful": ("Most useful", Coalesce("ranking__usefulness", _OWN_WORTH).desc()),
     "mentions": ("Most mentioned", F("mentions").desc()),
     "sure": ("Surest first", F("ranking__confidence").desc(nulls_last=True)),
     "doubtful": ("Least sure first", F("ranking__confidence").asc(nulls_last=True)),
@@ -48,8 +51,7 @@ def queue(target: Target, *, show: str, sort: str, words: str = "") -> GroupQuer
     elif show != "all":
         groups = groups.filter(status=show)
     found: GroupQuerySet = groups.matching(target.project, words)
-    ties = ["-mentions", "number"] if sort == "useful" else ["number"]
-    return found.order_by(SORTS[sort][1], *ties)
+    return found.order_by(SORTS[sort][1], "number")
 
 
 def open_groups(target: Target) -> GroupQuerySet:

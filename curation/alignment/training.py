@@ -25,9 +25,9 @@ NEW_DECISIONS, NEW_SHARE = 50, 0.25
 
 
 def training_start(target: Target) -> Job:
-    if ModelVersion.objects.in_use(target) is None:
+    if (in_use := ModelVersion.objects.in_use(target)) is None:
         raise InputError("There is no model to retrain yet: the first one is not ready.")
-    arguments = {"setup": target.setup, "decisions": decided_count(target)}
+    arguments = {"setup": [target.setup, in_use.source], "decisions": decided_count(target)}
     return target_job_start(train_model, target, "Training a model", Queue.TRAINING, **arguments)
 
 
@@ -39,8 +39,9 @@ def training_start_if_due(target: Target) -> None:
 
 
 def last_training(target: Target) -> Job | None:
-    job = latest_job(target, train_model.__name__)
-    return job if job and job.arguments["setup"] == target.setup else None
+    job, in_use = latest_job(target, train_model.__name__), ModelVersion.objects.in_use(target)
+    is_ours = job and in_use and job.arguments["setup"] == [target.setup, in_use.source]
+    return job if is_ours else None
 
 
 def decisions_due(target: Target) -> int:
@@ -110,10 +111,15 @@ def _train_default(
 def _train_paper_method(
     run: Run, target: Target, index: TermIndex, present: ModelVersion, examples: list[Example]
 ) -> Trained:
-    taught, judged = hold_back(examples)
-    lessons = [[list(each.phrases), list(each.matches)] for each in taught if each.matches]
-    scores = []
-    for version in (ModelVersion(number=0, method=present.method, lessons=lessons), present):
+    lessons = [
+        [list(each.phrases), list(each.matches)] for each in sorted(examples) if each.matches
+    ]
+    judged = hold_back(examples)[1]
+    hidden, scores = {each.phrases for each in judged}, []
+    # A method is fitted afresh each time, so both sides can be made to forget the same decisions.
+    for known in (lessons, present.lessons):
+        taught = [lesson for lesson in known if tuple(lesson[0]) not in hidden]
+        version = ModelVersion(number=0, method=present.method, lessons=taught)
         method = PaperRanker(target, index, version, run.stage("Fitting the method")).method
         ranked = method.rank([each.phrases for each in judged], top=1, level=target.level)
         scores.append(first_hits(index, target.level, judged, ranked))

@@ -46,6 +46,11 @@ def version_roll_back(*, target: Target, number: int) -> ModelVersion:
     return previous
 
 
+def rankings_outdate(target: Target) -> None:
+    """Have the next refinement rank every group again."""
+    ModelVersion.objects.suiting(target).update(ranks_from=last_change(target))
+
+
 def version_has_files(index: TermIndex, version: ModelVersion) -> bool:
     """Anything but a tuned encoder can be made again on the spot."""
     return not version.tuned or ready_encoder(index, version) is not None
@@ -56,7 +61,8 @@ def versions_lose(target: Target, version: ModelVersion) -> None:
     """The cache is gone. Fall back on the last untuned version, and have tuning start afresh."""
     tuned = ModelVersion.objects.suiting(target).exclude(tuned="")
     tuned.update(has_files=False)
-    _swap(target, version, ModelVersion.objects.previous(target), Standing.REPLACED)
+    untuned = ModelVersion.objects.suiting(target).filter(source=version.source)
+    _swap(target, version, untuned.filter(standing=Standing.REPLACED).first(), Standing.REPLACED)
     target.project.jobs.filter(subject=target.subject, arguments__has_key="setup").delete()
 
 
@@ -73,5 +79,5 @@ def versions_prune(target: Target, index: TermIndex, keep: str, made: list[str])
 def _swap(target: Target, old: ModelVersion, new: ModelVersion | None, fate: Standing) -> None:
     target.versions.filter(pk=old.pk).update(standing=fate)
     if new:
-        fields = {"standing": Standing.IN_USE, "ranks_from": last_change(target)}
-        target.versions.filter(pk=new.pk).update(**fields)
+        target.versions.filter(pk=new.pk).update(standing=Standing.IN_USE)
+        rankings_outdate(target)

@@ -9,7 +9,7 @@ from models_ml.alignment.memory import UNRELATED, likeness
 from models_ml.alignment.retrieval import highest
 from models_ml.ragged import Runs, slices
 from models_ml.storage import Floats
-from models_ml.text.encoders import Encoder, unit_vectors
+from models_ml.text.encoders import Encoder
 
 NEIGHBOURS = 30
 # Even a sure group has to be accepted by someone.
@@ -76,4 +76,6 @@ def usefulness(groups: Sequence[tuple[bytes, int, float]]) -> list[float]:
 
 def _matrix(vectors: Iterable[bytes], width: int) -> Floats:
     rows = np.frombuffer(b"".join(vectors), np.int8).reshape(-1, width)
-    return unit_vectors(rows.astype(np.float32))
+    matrix = rows.astype(np.float32)
+    matrix /= np.sqrt(np.einsum("ij,ij->i", matrix, matrix)).clip(1)[:, None]
+    return matrix

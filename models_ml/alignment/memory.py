@@ -38,8 +38,9 @@ class Memory:
     """An entry is one verdict on one phrase. Terms outside the index are left out."""
 
     def __init__(
-        self, index: TermIndex, encoder: Encoder | None, examples: Sequence[Example]
+        self, index: TermIndex, encoder: Encoder | None, examples: Sequence[Example], at_level: bool
     ) -> None:
+        self._hierarchy, self._at_level = index.hierarchy, at_level
         verdicts = [_verdicts(index, example) for example in examples]
         entries = [
             (text, (owner, *verdict))
@@ -84,6 +85,11 @@ class Memory:
         matched = about & (kinds == MATCH)
         near = neighbours.closeness[:, None]
         like = likeness(near)
+        if self._at_level:  # What was rejected stood for every term under it.
+            for row, _, place in np.argwhere((kinds == REJECTION) & (like > 0)).tolist():
+                rejected = self._terms[neighbours.entries[row, place]]
+                lineages = map(self._hierarchy.lineage, terms[row].tolist())
+                about[row, :, place] = [rejected in lineage for lineage in lineages]
         nearest = (matched * near).max(axis=2)
         no_term = ((kinds == NO_TERM) * like).max(axis=2)
         features = {

@@ -51,7 +51,7 @@ class Ranker:
         self._blend = self._vectors.blend if self._vectors else blend.LEXICAL
         self.start = reranker.WITH_ENCODER if encoder else reranker.LEXICAL
         self.weights = weights or self.start
-        self._memory = Memory(index, encoder, examples) if examples else None
+        self._memory = Memory(index, encoder, examples, level is not None) if examples else None
         self._allowed = None if level is None else index.hierarchy.reaching(level)
 
     def rank(

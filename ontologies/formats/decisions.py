@@ -1,5 +1,6 @@
 """Read earlier decisions: a table of phrases and terms, or one that Termloom exported."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
@@ -21,6 +22,8 @@ _COLUMNS = {
     "verdict": ("verdict", "predicate modifier", "status"),
     "justification": ("mapping justification",),
 }
+
+_FORMULA_GUARD = re.compile(r"^'(?=[-=+@])")  # As a CSV export puts it.
 
 
 class Outcome(StrEnum):
@@ -74,15 +77,16 @@ def _read_row(cells: Mapping[str, str], terms: "_Terms") -> DecisionRow | None:
             f"The verdict {quoted(cells['verdict'])} is not match, reject or no term."
         )
     outcome = _VERDICTS[verdict]
-    if outcome is None or not cells.get("justification", BY_A_PERSON[0]).endswith(BY_A_PERSON):
+    justification = cells.get("justification", "")
+    if outcome is None or (":" in justification and not justification.endswith(BY_A_PERSON)):
         return None
-    if not cells["phrase"]:
+    if not (phrase := _FORMULA_GUARD.sub("", cells["phrase"])):
         raise BadRowError("There is no phrase.")
     if outcome == Outcome.NO_TERM or short_id(term).endswith("notermfound"):
-        return DecisionRow(cells["phrase"], cells.get("group", ""), Outcome.NO_TERM, "")
+        return DecisionRow(phrase, cells.get("group", ""), Outcome.NO_TERM, "")
     if not term:
         raise BadRowError("There is no target_id. Write sssom:NoTermFound if no term fits.")
-    return DecisionRow(cells["phrase"], cells.get("group", ""), outcome, terms.find(term))
+    return DecisionRow(phrase, cells.get("group", ""), outcome, terms.find(term))
 
 
 class _Terms:

@@ -52,7 +52,7 @@ def _rank(
             stages=stages,
         )
         outcome = training.run(model, model.encoder, tune=options.tune)
-        if outcome.trial.new.judged:
+        if outcome.trial.new.judged and outcome.model != model:
             tell(outcome.trial.verdict)
         model, crowd = (outcome.model, outcome.crowd) if outcome.trial.won else (model, None)
     ranker = Ranker(

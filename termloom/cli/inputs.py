@@ -42,8 +42,8 @@ def read_examples(path: Path, index: TermIndex) -> list[Example]:
 
     rows, problems = read_decisions(path, index.term_ids)
     _report(path, problems)
-    if problems and not rows:
-        raise FormatError(path.name, "no row holds a decision that can be used.")
+    if not rows:
+        raise FormatError(path.name, "no row holds a person's decision that can be used.")
     verdicts: dict[tuple[str, str], dict[str, Outcome]] = defaultdict(dict)
     for row in rows:
         verdicts[row.group or row.phrase, row.phrase][row.term_id] = row.outcome

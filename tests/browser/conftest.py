@@ -54,7 +54,7 @@ def start(page, server, tmp_path):
         import_phrases(page, server, tmp_path / "notes.csv")
         import_ontology(page, VOCABULARY)
         expect(page.locator(".job")).to_have_count(0, timeout=120_000)  # The first one tunes.
-        page.reload()
+        page.goto(page.url.partition("?")[0] + "?sort=mentions")
         expect(page.locator("#candidates .option").first).to_be_visible()
 
     return start

@@ -6,7 +6,6 @@ from ontologies.formats.ontology import read_ontology
 
 def test_a_decision_reaches_a_similar_group_without_reloading(page, start):
     start("phrase,count\nthe gremlins,9\nflat tyre,5\nmore gremlins,1\n")
-    page.get_by_label("Order").select_option("mentions")
     expect(page.locator("#card h2")).to_have_text("the gremlins")
     before = page.locator(".list-row").last.inner_text()
     page.keyboard.type("/torn saddle\n")

@@ -27,7 +27,12 @@ class VersionQuerySet(models.QuerySet["ModelVersion"]):
         return self.suiting(target).filter(standing=Standing.IN_USE).first()
 
     def previous(self, target: Target) -> "ModelVersion | None":
-        return self.suiting(target).filter(standing=Standing.REPLACED).first()
+        """One with another encoder was replaced for the texts' language, and would be again."""
+        replaced, in_use = (
+            self.suiting(target).filter(standing=Standing.REPLACED),
+            self.in_use(target),
+        )
+        return replaced.filter(source=in_use.source).first() if in_use else None
 
 
 class ModelVersion(models.Model):

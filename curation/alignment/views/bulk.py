@@ -23,14 +23,15 @@ def review(request: ProjectRequest, target_id: int) -> HttpResponse:
     context: dict[str, Any] = {"target": target}
     if bulk := service.open_bulk(target, request.user):
         context |= {"bulk": bulk, "estimate": (estimate := service.bulk_estimate(bulk))}
-        matches = estimate.matches
+        ids = estimate.rankings
     else:
         threshold = _threshold(request.GET.get("sure"))
         offers = [_offer(target, each, each == threshold) for each in service.THRESHOLDS]
         context |= {"offers": offers, "offer": offers[service.THRESHOLDS.index(threshold)]}
-        matches = service.sure_matches(target, threshold)
-    listed = matches.select_related("group").defer("vector").order_by("confidence", "group")
-    context["page"] = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+        ids = list(service.sure_matches(target, threshold).values_list("pk", flat=True))
+    page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    listed = target.rankings.filter(pk__in=page.object_list).select_related("group")
+    context |= {"page": page, "rankings": listed.order_by("confidence", "group")}
     return render(request, "alignment/bulk.html", context)
 
 

@@ -1,14 +1,30 @@
 import pytest
 
+from curation.alignment.bulk import bulk_estimate
 from curation.alignment.examples import examples_of
 from curation.alignment.measures import showings
 from curation.alignment.models import Manner
+from curation.projects.models import User
 from tests.curation.workshop import ONTOLOGY, PHRASES, notices, run_jobs
 
-WORDS = (
-    "anchor basket candle drum engine feather glove hammer igloo jacket kettle ladder magnet "
-    "needle oven pillow"
-).split()
+WORDS = [
+    "anchor",
+    "basket",
+    "candle",
+    "drum",
+    "engine",
+    "feather",
+    "glove",
+    "hammer",
+    "igloo",
+    "jacket",
+    "kettle",
+    "ladder",
+    "magnet",
+    "needle",
+    "oven",
+    "pillow",
+]
 EXTRA = {f"X:{word}": word for word in WORDS} | {"X:knee": "right knee pain in the morning"}
 
 
@@ -50,7 +66,7 @@ def unread(shop):
 def test_it_lists_what_it_will_accept_and_leaves_out_doubtful_groups(sure):
     sure.decide("anchor", "reject", "X:anchor")
     sure.target.rankings.update(confidence=0.99)
-    assert {ranking.group.name for ranking in review(sure)["page"]} == set(WORDS[1:])
+    assert {ranking.group.name for ranking in review(sure)["rankings"]} == set(WORDS[1:])
     assert review(sure)["offer"]["errors"] == pytest.approx(0.15)
     assert sure.queue()["sure"] == 15
 
@@ -111,3 +127,23 @@ def test_too_few_sure_matches_are_not_offered(empty):
     run_jobs()
     assert empty.queue()["sure"] == 0
     assert "too few" in notices(post(empty, "bulk_start"))[-1]
+
+
+def test_a_teammates_unread_matches_do_not_check_the_sample(sure):
+    post(sure, "bulk_start", sure=80)
+    theirs = sure.target.bulks.get()
+    theirs.actor = User.objects.create_user("teammate")
+    theirs.save()
+    read = check_sample(sure)
+    post(sure, "bulk_finish")
+    sampled = sure.project.groups.filter(pk__in=theirs.sample)
+    assert bulk_estimate(theirs).right == sampled.filter(name__in=read).count()
+
+
+def test_scores_left_by_another_method_are_never_sure(sure):
+    sure.set_options(method="string")
+    run_jobs()
+    sure.set_options(method="")
+    assert sure.queue()["sure"] == 0
+    run_jobs()
+    assert sure.queue()["sure"] == 16

@@ -63,6 +63,25 @@ def test_a_decision_improves_similar_groups_and_undo_takes_that_back(shop):
     assert shop.card("bad grumbles")["shown"] == before
 
 
+def test_a_phrase_that_leaves_a_decided_group_stops_teaching(shop):
+    shop.add_phrases("group,phrase\nspots,the grumbles\nother,bad grumbles\n")
+    shop.decide("spots", "match", "T:5")
+    run_jobs()
+    assert "chosen earlier" in shop.card("other")["html"]
+    shop.move(["the grumbles"], name="moved")
+    run_jobs("short")
+    assert "“the grumbles”" not in shop.card("other")["html"]
+
+
+def test_learning_goes_on_after_the_cache_is_lost(shop, settings, tmp_path):
+    shop.add_phrases("phrase\nthe grumbles\nbad grumbles\n")
+    run_jobs()
+    settings.CACHE_FOLDER = tmp_path / "empty"
+    shop.decide("the grumbles", "match", "T:5")
+    run_jobs()
+    assert first(shop, "bad grumbles") == "T:5"
+
+
 def test_a_rejection_teaches_too(shop):
     shop.add_phrases("phrase\nfever pitch at work\nfever pitch at the work\n")
     run_jobs()
@@ -79,6 +98,9 @@ def test_the_most_useful_order_puts_a_teacher_before_a_loner_with_more_mentions(
     assert names[0] in GRUMBLES
     assert "tax return" in names[1:4]
     assert shop.queue(sort="mentions")["rows"][0]["name"] == "tax return"
+    shop.add_phrases("phrase,count\nlatecomer,1000\n")
+    run_jobs()
+    assert shop.queue()["rows"][0]["name"] == "latecomer"
 
 
 def test_tuning_starts_by_itself_takes_over_and_one_click_rolls_back(shop):

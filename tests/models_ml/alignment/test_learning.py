@@ -8,7 +8,21 @@ from ontologies.terms import Term
 
 TERMS = ["cough", "fever", "headache", "cognitive impairment", "brain tumour", "foggy vision"]
 FOG = Example(("brain fog",), ("cognitive impairment",))
-FRUITS = "apple banana cherry damson elder fig grape hazel kiwi lemon mango nectarine olive".split()
+FRUITS = [
+    "apple",
+    "banana",
+    "cherry",
+    "damson",
+    "elder",
+    "fig",
+    "grape",
+    "hazel",
+    "kiwi",
+    "lemon",
+    "mango",
+    "nectarine",
+    "olive",
+]
 KINDS = ["jam", "juice", "pie", "tea"]
 FOODS = [f"{fruit} {kind}" for fruit in FRUITS for kind in KINDS]
 

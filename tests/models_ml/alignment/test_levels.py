@@ -1,5 +1,6 @@
 import pytest
 
+from models_ml.alignment.examples import Example
 from models_ml.alignment.levels import descend
 from ontologies.errors import InputError
 from ontologies.terms import Term
@@ -46,8 +47,16 @@ def test_a_level_is_answered_even_when_every_near_term_lies_above_it(ranker_of):
     assert found[0].confidence < 0.3
 
 
+def test_rejecting_a_term_at_a_level_lowers_everything_under_it(ranker_of):
+    before, after = (
+        ranker_of(*TERMS, branch="thing", level=2, examples=examples).rank([["big barn owl"]])[0][0]
+        for examples in ([], [Example(("a big barn owl",), rejections=("bird",))])
+    )
+    assert after.confidence < 0.8 * before.confidence
+
+
 def test_a_level_that_does_not_exist_is_refused(ranker_of):
-    with pytest.raises(InputError, match="no level 9.*from 0 to 3"):
+    with pytest.raises(InputError, match=r"no level 9.*from 0 to 3"):
         ranker_of(*TERMS, branch="thing", level=9)
 
 
