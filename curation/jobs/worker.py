@@ -14,8 +14,8 @@ from curation.jobs.services import jobs_sweep
 logger = logging.getLogger(__name__)
 
 THREADS = {Queue.SHORT: 2, Queue.LONG: 1, Queue.TRAINING: 1}
-# A curator's next key comes before any long job.
-NICENESS = {Queue.SHORT: 0, Queue.LONG: 10, Queue.TRAINING: 19}
+# A curator's next key comes before any job.
+NICENESS = {Queue.SHORT: 8, Queue.LONG: 14, Queue.TRAINING: 19}
 
 
 def work(queue: Queue) -> None:

@@ -36,7 +36,7 @@ _DECISIONS = {
     "example_same": 10,
     "rejected": -8,
 }
-_WHETHER = {"best": 8, "crowded": 1, "no_term_like": -6, "at_level": 1}
+_WHETHER = {"best": 8, "size": 0.6, "crowded": 1, "no_term_like": -6, "at_level": 1}
 WITH_ENCODER = Weights({"blend": 26, **_DECISIONS}, {"base": 0.3, **_WHETHER})
 LEXICAL = Weights({"blend": 20, **_DECISIONS}, {"base": 1, **_WHETHER, "best": 6.5})
 # The score at which `base` is the log odds that a term fits.
@@ -96,6 +96,7 @@ def whether_features(case: Case, shares: Floats) -> dict[str, Floats]:
         "best": fit.max(axis=1) - MIDDLING,
         "named": (shares * features["exact"]).sum(axis=1),
         "clear": shares.max(axis=1),
+        # The more phrases, the more of them are loosely worded, which lowers the best score.
         "size": np.log(case.sizes),
         # How much of the group's probability is left once its rivals have taken their terms.
         "crowded": -np.log((shares * np.exp(-case.shifts.clip(max=0))).sum(axis=1)),

@@ -62,7 +62,7 @@ def export_model(model: SentenceTransformer) -> tuple[bytes, str]:
             dynamo=False,
         )
     original = model.encode(PROBES, prompt="", normalize_embeddings=True, show_progress_bar=False)
-    for exported in (quantise_model(file.getvalue()), file.getvalue()):
+    for exported in (quantise_model(whole := file.getvalue()), whole):
         vectors = Encoder(source="", key="", model=exported, tokenizer=tokenizer).encode(PROBES)
         if (vectors * original).sum(axis=1).min() >= MIN_AGREEMENT:
             return exported, tokenizer

@@ -15,7 +15,6 @@ from curation.alignment.options import options_set
 from curation.alignment.training import decisions_due, last_training, training_start
 from curation.alignment.versions import version_roll_back
 from curation.alignment.views.scope import chosen_target, target_in
-from curation.history.views import announce
 from curation.projects.http import ProjectRequest, go_back, whole_number
 from ontologies.errors import InputError
 
@@ -69,6 +68,6 @@ def options(request: ProjectRequest, target_id: int) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             if change:
-                announce(request, change)
+                messages.success(request, "Saved. The groups are being ranked again.")
             return redirect(target)
     return render(request, "alignment/options.html", {"target": target, "form": form})

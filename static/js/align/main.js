@@ -1,10 +1,12 @@
 // The Align screen: which key or button does what.
-import { $, on } from "../dom.js";
+import { $, on, pause } from "../dom.js";
 import { reason } from "../http.js";
 import { bindKeys } from "../keys.js";
 import { toast } from "../toasts.js";
 import { Desk } from "./desk.js";
 import { Verdicts } from "./verdicts.js";
+
+const REFRESH_MILLISECONDS = 700; // More often, refreshing would slow a quick curator's keys.
 
 const desk = new Desk(() => verdicts.accept());
 const verdicts = new Verdicts(desk);
@@ -50,6 +52,7 @@ document.addEventListener("jobs:changed", () => {
   isRefreshDue = true;
   refreshing = refreshing.then(() => {
     isRefreshDue = false;
-    return desk.refresh().catch(() => {}); // The next change tries again.
+    const refreshed = desk.refresh().catch(() => {}); // The next change tries again.
+    return Promise.all([refreshed, pause(REFRESH_MILLISECONDS)]);
   });
 });

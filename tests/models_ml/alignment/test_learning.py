@@ -90,9 +90,9 @@ def test_among_loose_phrases_a_term_that_others_mean_is_likelier(ranker_of):
     assert vague[0].confidence > 1.5 * confidence(ranker, "olive", "olive pie")
 
 
-def test_confidence_does_not_grow_with_the_mere_number_of_phrases(ranker_of):
-    one, thirty = ranker_of(*TERMS).rank([["head hurts"], ["head hurts"] * 30])
-    assert thirty[0].confidence == pytest.approx(one[0].confidence, abs=0.01)
+def test_thirty_phrases_that_leave_two_terms_open_are_no_surer_than_one(ranker_of):
+    one, thirty = ranker_of(*FOODS[:2]).rank([["apple"], [f"apple {'!' * n}" for n in range(30)]])
+    assert thirty[1].confidence / thirty[0].confidence > 0.5 * one[1].confidence / one[0].confidence
 
 
 def test_a_definition_is_not_needed_for_any_of_it(ranker_of):
