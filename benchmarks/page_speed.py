@@ -38,11 +38,12 @@ WATCH_LEARNING = """async () => {
   const before = sure(await (await fetch(url)).json());
   const [started, plainFetch] = [performance.now(), fetch];
   const delay = await new Promise((done) => {
-    setTimeout(done, 10_000, Infinity);
+    setTimeout(done, 10_000);
     window.fetch = async (...request) => {
       const response = await plainFetch(...request);
       const now = request[0].startsWith(url) ? sure(await response.clone().json()) : [];
-      if ([...now].some(([id, value]) => before.get(id) !== value)) done(performance.now() - started);
+      const isNews = [...now].some(([id, value]) => before.get(id) !== value);
+      if (isNews) done(performance.now() - started);
       return response;
     };
     document.querySelector("#accept").click();
@@ -75,9 +76,12 @@ def time_keys(page: Page, when: str) -> None:
         page.wait_for_timeout(PAUSE_MILLISECONDS)
         page.keyboard.press("Enter")
     expect(page.locator("#saving")).to_have_text("Saved")
-    delays = page.evaluate("delays")
+    report(f"Enter to the next group, {when}", page.evaluate("delays"))
+
+
+def report(step: str, delays: list[float]) -> None:
     summary = f"{statistics.median(delays):7.0f} ms, slowest of {len(delays)} {max(delays):.0f} ms"
-    print(f"{'Enter to the next group, ' + when:44} {summary}", flush=True)
+    print(f"{step:44} {summary}", flush=True)
 
 
 def time_learning(page: Page) -> None:
@@ -86,9 +90,9 @@ def time_learning(page: Page) -> None:
     for _ in range(LESSONS):
         page.wait_for_timeout(1500)
         page.keyboard.press("2")
-        delays.append(page.evaluate(WATCH_LEARNING))
-    summary = f"{statistics.median(delays):7.0f} ms, slowest of {len(delays)} {max(delays):.0f} ms"
-    print(f"{'Enter to better candidates for others':44} {summary}", flush=True)
+        if delay := page.evaluate(WATCH_LEARNING):  # A group like no other changes nothing.
+            delays.append(delay)
+    report("Enter to better candidates for others", delays)
 
 
 def time_pages(page: Page, project: str) -> None:

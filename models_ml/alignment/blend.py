@@ -43,9 +43,7 @@ WITH_ENCODER = Blend(
         "clash": -0.22,
     },
 )
-WITHOUT_DEFINITIONS = Blend(
-    {**WITH_ENCODER.weights, "name_meaning": 0.5, "definition_meaning": 0.05}
-)
+WITHOUT_DEFINITIONS = Blend({**WITH_ENCODER.weights, "name_meaning": 0.55, "definition_meaning": 0})
 LEXICAL = Blend(
     {
         "name_trigrams": 0.5,

@@ -64,6 +64,8 @@ class Training:
             return self._cases(ranker, crowd_of(encoder), judged, "Checking", own=False)
 
         def score(model: Model) -> Score:
+            if not judged:
+                return Score(0, 0)
             start = Ranker(self.index, model.encoder).start
             return score_weights(unseen(model.encoder), model.weights or start)
 
