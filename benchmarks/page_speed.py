@@ -131,10 +131,15 @@ def main() -> None:
             page.wait_for_selector(".job:has-text('candidates')", state="detached", timeout=0)
         page.reload()
         time_keys(page, "while tuning runs")
-        page.get_by_label("Cancel: Training a model").click()
-        page.reload()
-        time_keys(page, "afterwards")
         time_learning(page)
+        # With tuning off, no further training keeps the processor busy.
+        page.get_by_label("Cancel: Training a model").click()
+        page.goto(f"{server.url}/p/1/targets/1/options/")
+        page.get_by_label("Tune the encoder").uncheck()
+        page.get_by_role("button", name="Save").click()
+        page.wait_for_timeout(1000)
+        expect(page.locator(".job.running, .job.queued")).to_have_count(0, timeout=600_000)
+        time_keys(page, "with nothing else")
         time_pages(page, f"{server.url}/p/1/")
 
 

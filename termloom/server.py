@@ -21,6 +21,7 @@ from ontologies.errors import InputError
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8000
+GROUP = None if sys.platform == "win32" else 0
 
 
 def serve(*, port: int | None, open_browser: bool) -> None:
@@ -72,6 +73,7 @@ def _supervise_worker(queue: Queue) -> None:
     """Keep one worker alive. It ends when its input closes, that is, when this process ends."""
     command = [sys.executable, "-P", "-m", "termloom", "manage", "worker", queue, "--supervised"]
     while True:
-        with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as worker:
+        # Its own group spares it Ctrl C. In its own session, Linux would ignore its low priority.
+        with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=GROUP) as worker:
             worker.wait()
         time.sleep(1)

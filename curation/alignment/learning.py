@@ -1,5 +1,6 @@
 """Let each decision improve the waiting groups that resemble it, at once."""
 
+from itertools import accumulate
 from typing import Any
 
 from django.db.models import Q
@@ -13,6 +14,7 @@ from curation.alignment.rankings import rankings_renew
 from curation.alignment.starting import refinement_start, target_job_start
 from curation.alignment.training import training_start_if_due
 from curation.alignment.versions import rankings_outdate
+from curation.concepts.models import Group
 from curation.history.models import Change, Subject
 from curation.history.recording import changed
 from curation.jobs.models import UNLISTED, Queue
@@ -21,7 +23,7 @@ from models_ml.alignment.likeness import most_alike
 
 SIMILAR_GROUPS = 60  # For each decision.
 RIVAL_TERMS = 3
-MAX_GROUPS = 400  # About a second's work.
+MAX_PHRASES = 400  # Half a second's work. Groups that are less alike wait for retraining.
 MANY_DECISIONS = 50  # After so many at once, every group is ranked again.
 
 
@@ -42,7 +44,7 @@ def learn_from_decisions(run: Run, target_id: int, since: int) -> None:
             rankings_outdate(target)
             refinement_start(target)
         else:
-            affected = _affected(target, sorted(lessons)[:MANY_DECISIONS])[:MAX_GROUPS]
+            affected = _affected(target, sorted(lessons)[:MANY_DECISIONS])
             rankings_renew(target, affected, quick_ranker(target, index_of(target)), run.progress)
     training_start_if_due(target)
 
@@ -66,4 +68,7 @@ def _affected(target: Target, decided: list[int]) -> list[int]:
     rivals = {each["term_id"] for _, candidates in theirs for each in candidates[:RIVAL_TERMS]}
     chosen = target.decisions.filter(group__in=decided).exclude(term="").values("term")
     inclined = waiting.filter(Q(term__in=rivals) | Q(term__in=chosen)).order_by("confidence")
-    return list(dict.fromkeys([*alike, *inclined.values_list("group", flat=True)[:MAX_GROUPS]]))
+    ids = list(dict.fromkeys([*alike, *inclined.values_list("group", flat=True)[:MAX_PHRASES]]))
+    sizes = dict(Group.objects.filter(pk__in=ids).values_list("pk", "size"))
+    ahead = accumulate((sizes[pk] for pk in ids), initial=0)
+    return [pk for pk, phrases in zip(ids, ahead, strict=False) if phrases < MAX_PHRASES]

@@ -1,7 +1,9 @@
 """The worker process: Huey's consumer, with a sweep beside it."""
 
+import contextlib
 import logging
 import os
+import sys
 import threading
 import time
 
@@ -21,6 +23,9 @@ NICENESS = {Queue.SHORT: 8, Queue.LONG: 14, Queue.TRAINING: 19}
 def work(queue: Queue) -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS[queue])
+    if queue == Queue.TRAINING and sys.platform == "linux":  # It then yields at once to any key.
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     threading.Thread(target=_sweep_forever, args=[queue], daemon=True).start()
     huey = runner(queue).huey
     huey.create_consumer(workers=THREADS[queue], periodic=False, max_delay=0.2).run()

@@ -105,5 +105,6 @@ def count_votes(
 
 
 def _pool(groups: Runs, values: Floats) -> Floats:
-    mean: Floats = groups.mean(values)
-    return mean + np.float32(BEST_PHRASE_SHARE) * (groups.best(values) - mean)
+    mean = groups.mean(values)
+    pooled: Floats = mean + np.float32(BEST_PHRASE_SHARE) * (groups.best(values) - mean)
+    return pooled
