@@ -1,8 +1,7 @@
 """A model version, ready to rank a project's groups."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from django.conf import settings
 from django.db.models import Max
@@ -18,9 +17,6 @@ from models_ml.alignment.ranker import SHORTLIST, Ranker
 from models_ml.alignment.reranker import Weights
 from models_ml.progress import Progress
 from models_ml.text.encoders import Encoder
-
-if TYPE_CHECKING:
-    from models_ml.alignment.classic.fitting import Method
 
 CANDIDATES = 10
 
@@ -85,26 +81,22 @@ class DefaultRanker:
 
 
 class PaperRanker:
-    """One of the paper's methods. It is fitted when it is first needed."""
+    """One of the paper's methods, freshly fitted."""
 
     def __init__(
         self, target: Target, index: TermIndex, version: ModelVersion, progress: Progress
     ) -> None:
-        self._target, self._index, self._version, self._progress = target, index, version, progress
-        self.tag, self.known = version.tag, last_change(target)
-
-    @cached_property
-    def method(self) -> "Method":
         from models_ml.alignment.classic.fitting import fit_method
 
-        return fit_method(
-            self._version.method,
-            self._index,
+        self._target, self.tag, self.known = target, version.tag, last_change(target)
+        self.method = fit_method(
+            version.method,
+            index,
             cache=settings.CACHE_FOLDER,
-            phrases=flattened(all_texts(self._target)),
-            examples=[Example(tuple(texts), tuple(ids)) for texts, ids in self._version.lessons],
-            level=self._target.level,
-            progress=self._progress,
+            phrases=flattened(all_texts(target)),
+            examples=[Example(tuple(texts), tuple(ids)) for texts, ids in version.lessons],
+            level=target.level,
+            progress=progress,
         )
 
     def rank(self, texts: Texts) -> list[tuple[list[Candidate], bytes]]:

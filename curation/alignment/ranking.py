@@ -87,15 +87,15 @@ def refine_rankings(run: Run, target_id: int) -> None:
     if version and not version_has_files(index, version):
         versions_lose(target, version)
         version = ModelVersion.objects.in_use(target)
-    ranker: GroupRanker
+    ranker: GroupRanker | None = None
     if target.method:
         version = version or version_add(target, method=target.method)
-        ranker = PaperRanker(target, index, version, run.stage("Fitting the method"))
-        if _outdated(target, version).exists():
-            ranker.method  # noqa: B018 - a failure here is the job's, and not one group's.
     else:
         version, ranker = _default_model(run, target, index, version)
-    rankings_renew(target, _ids(_outdated(target, version)), ranker, run.stage("Ranking groups"))
+    if _outdated(target, version).exists():
+        ranker = ranker or PaperRanker(target, index, version, run.stage("Fitting the method"))
+        waiting = _ids(_outdated(target, version))  # Fitting takes long enough for more to come.
+        rankings_renew(target, waiting, ranker, run.stage("Ranking groups"))
     usefulness_renew(target)
     training_start_if_due(target)
 

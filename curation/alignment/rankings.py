@@ -34,9 +34,8 @@ def rankings_renew(
     for chunk in filter(None, (ids[:FIRST_CHUNK], *batches(ids[FIRST_CHUNK:], CHUNK))):
         progress(done, len(ids))
         groups = Group.objects.filter(pk__in=chunk)
-        revisions = dict(
-            groups.values_list("pk", "revision")
-        )  # First, so never ahead of the texts.
+        # Read first, so that no revision is newer than its texts.
+        revisions = dict(groups.values_list("pk", "revision"))
         rankings = _ranked(texts_of(groups), ranker)
         for ranking in rankings:
             ranking.target, ranking.scope = target, target.scope

@@ -21,7 +21,9 @@ class Standing(models.TextChoices):
 
 class VersionQuerySet(models.QuerySet["ModelVersion"]):
     def suiting(self, target: Target) -> Self:
-        return self.filter(target=target, setup=target.setup, has_files=True).order_by("-number")
+        usable = self.filter(target=target, setup=target.setup, has_files=True)
+        # These two are long, and every search and decision asks which version is in use.
+        return usable.defer("crowd", "lessons").order_by("-number")
 
     def in_use(self, target: Target) -> "ModelVersion | None":
         return self.suiting(target).filter(standing=Standing.IN_USE).first()

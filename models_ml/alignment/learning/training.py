@@ -66,8 +66,7 @@ class Training:
         def score(model: Model) -> Score:
             if not judged:
                 return Score(0, 0)
-            start = Ranker(self.index, model.encoder).start
-            return score_weights(unseen(model.encoder), model.weights or start)
+            return score_weights(unseen(model.encoder), model.weights or teacher.start)
 
         options = [weights, Weights(teacher.start.which, weights.whether)]
         rival = score(present)

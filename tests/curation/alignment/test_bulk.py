@@ -5,26 +5,10 @@ from curation.alignment.examples import examples_of
 from curation.alignment.measures import showings
 from curation.alignment.models import Manner
 from curation.projects.models import User
+from tests import words
 from tests.curation.workshop import ONTOLOGY, PHRASES, notices, run_jobs
 
-WORDS = [
-    "anchor",
-    "basket",
-    "candle",
-    "drum",
-    "engine",
-    "feather",
-    "glove",
-    "hammer",
-    "igloo",
-    "jacket",
-    "kettle",
-    "ladder",
-    "magnet",
-    "needle",
-    "oven",
-    "pillow",
-]
+WORDS = words.WORDS[:16]
 EXTRA = {f"X:{word}": word for word in WORDS} | {"X:knee": "right knee pain in the morning"}
 
 

@@ -10,49 +10,8 @@ from models_ml.alignment.learning.tuning import forget_tuned, tuned_encoder
 from models_ml.alignment.ranker import Ranker
 from models_ml.progress import ignore_stages
 from ontologies.terms import Ontology, Synonym, Term
+from tests.words import WORDS
 
-WORDS = [
-    "anchor",
-    "basket",
-    "candle",
-    "drum",
-    "engine",
-    "feather",
-    "glove",
-    "hammer",
-    "igloo",
-    "jacket",
-    "kettle",
-    "ladder",
-    "magnet",
-    "needle",
-    "oven",
-    "pillow",
-    "quilt",
-    "rocket",
-    "saddle",
-    "tent",
-    "umbrella",
-    "violin",
-    "wallet",
-    "yacht",
-    "zipper",
-    "bucket",
-    "camera",
-    "dagger",
-    "easel",
-    "fence",
-    "guitar",
-    "helmet",
-    "iron",
-    "jug",
-    "kite",
-    "lamp",
-    "mirror",
-    "nail",
-    "oar",
-    "pencil",
-]
 # Each word is a heading, with one term under it.
 HEADED = [Term(w, w) for w in WORDS] + [Term(f"{w}!", f"{w} item", parents=(w,)) for w in WORDS]
 NICKNAMES = dict(zip(WORDS[:20], WORDS[20:], strict=True))
