@@ -12,7 +12,10 @@ def test_a_decision_reaches_a_similar_group_without_reloading(page, start):
     expect(page.locator(".list-row").last).not_to_have_text(before, use_inner_text=True)
     page.locator(".list-row").last.click()
     expect(page.locator("#card h2")).to_have_text("more gremlins")
-    page.keyboard.press("g")  # In case the card was fetched before the news.
+    # A card that was fetched before the news offers it.
+    news = page.locator("#renew:visible, #candidates .option:has-text('chosen earlier for')")
+    expect(news.first).to_be_visible()
+    page.keyboard.press("g")
     expect(page.locator("#candidates .option").first).to_contain_text("chosen earlier for")
 
 

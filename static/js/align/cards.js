@@ -16,6 +16,10 @@ export class Cards {
     return this.#ready.get(id);
   }
 
+  isOutdated(id) {
+    return this.#outdated.has(id);
+  }
+
   put(card) {
     this.drop(card.row.id);
     this.#ready.set(card.row.id, card);

@@ -57,6 +57,7 @@ export class Desk {
       this.#draw(card);
       this.choice.reset(row.hint || row.name);
       if (card.waiting) this.#awaitCandidates(opening);
+      else if (this.cards.isOutdated(row.id)) this.#offerNews(card).catch(() => {});
     } catch (error) {
       if (opening === this.#opening) $("#card").replaceChildren(element("p", "empty", reason(error)));
     }
@@ -114,7 +115,10 @@ export class Desk {
     this.cards.outdate();
     this.#prefetch();
     const { card } = this;
-    if (!card || card.waiting || !isIdle()) return;
+    if (card && !card.waiting && isIdle()) await this.#offerNews(card);
+  }
+
+  async #offerNews(card) {
     const fresh = await this.cards.fetch(card.row.id);
     const isNews = fresh.version !== card.version || fresh.shown[0]?.[0] !== card.shown[0]?.[0];
     if (this.card === card && isNews) $("#renew").hidden = false;
