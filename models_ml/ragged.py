@@ -46,5 +46,10 @@ def gather(starts: Integers, rows: Integers) -> tuple[Integers, Runs]:
     return offsets + np.arange(len(offsets)), runs
 
 
+def reordered(order: Integers, *tables: NDArray[Any]) -> list[NDArray[Any]]:
+    """Pick the same columns, which differ from line to line, out of several tables."""
+    return [np.take_along_axis(table, order, 1) for table in tables]
+
+
 def slices(total: int, size: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, total, size))

@@ -12,6 +12,7 @@ import numpy as np
 from models_ml.alignment.crowd import Crowd
 from models_ml.alignment.index import TermIndex
 from models_ml.alignment.vote import Votes
+from models_ml.odds import sigmoid, softmax, weigh
 from models_ml.storage import Floats
 
 # Even an identical name sometimes means something else.
@@ -103,22 +104,3 @@ def whether_features(case: Case, shares: Floats) -> dict[str, Floats]:
         "no_term_like": weigh(features, {"no_term_like": 1})[:, 0],
         "at_level": ones * case.at_level,
     }
-
-
-def weigh(features: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
-    total = np.zeros(next(iter(features.values())).shape, np.float32)
-    for name, weight in weights.items():
-        if name in features:
-            total += weight * features[name]
-    return total
-
-
-def softmax(odds: Floats) -> Floats:
-    powers = np.exp((odds - odds.max(axis=1, keepdims=True)).clip(-60))
-    shares: Floats = powers / powers.sum(axis=1, keepdims=True)
-    return shares
-
-
-def sigmoid(odds: Floats) -> Floats:
-    probability: Floats = 1 / (1 + np.exp(-odds.clip(-60, 60)))
-    return probability

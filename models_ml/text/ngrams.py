@@ -11,6 +11,7 @@ from models_ml.text.stems import rarity
 
 CODE_POINT_BITS = 21
 SPACE = ord(" ")
+SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class _Counts(NamedTuple):
@@ -41,6 +42,20 @@ def build_ngrams(keys: Sequence[str]) -> Arrays:
         "gram_weights": weights[by_gram],
         **build_rows("gram", Entries(found.texts, found.grams, weights), len(keys)),
     }
+
+
+def trigram_vectors(keys: Sequence[str], width: int) -> Floats:
+    """Hash each text's trigrams into a row whose dot products are close to the true cosines."""
+    found = _count_trigrams(keys)
+    hashes = found.distinct.astype(np.uint64)
+    for _ in range(2):
+        hashes = (hashes ^ hashes >> 31) * SCRAMBLER
+    columns = (hashes >> 33).astype(np.int64) % (2 * width)
+    weights = found.unit_weights(np.bincount(found.grams), len(keys))
+    signed = weights * np.where(columns % 2, 1, -1).astype(np.float32)[found.grams]
+    vectors = np.zeros((len(keys), width), np.float32)
+    np.add.at(vectors, (found.texts, (columns // 2)[found.grams]), signed)
+    return vectors
 
 
 class NgramIndex:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from ontologies.errors import InputError
-from termloom.cli import align, server
+from termloom.cli import align, groups, server
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -15,6 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     server.add_to(commands)
     align.add_to(commands)
+    groups.add_to(commands)
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     try:
         if arguments[:1] == ["manage"]:  # Django parses its own options.

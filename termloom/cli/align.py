@@ -14,9 +14,9 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
     add("ontology", type=Path, metavar="ONTOLOGY", help="OBO, OBO Graphs, OWL, SKOS or a table")
     add("phrases", type=Path, metavar="PHRASES", help="`phrase` and `group`, or an ontology")
     add("--branch", default="", metavar="ID", help="offer only this term and those under it")
-    add("--top", type=_positive, default=10, metavar="N", help="candidates a group (default: 10)")
+    add("--top", type=positive, default=10, metavar="N", help="candidates a group (default: 10)")
     add("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
-    add("--level", type=_positive, metavar="N", help="answer with terms at this depth")
+    add("--level", type=positive, metavar="N", help="answer with terms at this depth")
     add("--decisions", type=Path, metavar="FILE", help="learn from `phrase, target_id`, or SSSOM")
     add("--tune", action="store_true", help="tune the encoder first: minutes, once")
     add("--corpus", type=Path, metavar="PATH", help="more text for a --method's word vectors")
@@ -27,7 +27,7 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
     parser.set_defaults(run=partial(_run, parser))
 
 
-def _positive(text: str) -> int:
+def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text} is not a whole number of 1 or more")
     return int(text)

@@ -11,10 +11,9 @@ from models_ml.alignment.learning.training import Model, Training
 from models_ml.alignment.ranker import Groups, Ranker
 from models_ml.progress import Stages
 from models_ml.text.encoders import Encoder
-from models_ml.text.sources import EncoderUnavailableError, choose_source, load_encoder
-from ontologies.errors import InputError
+from models_ml.text.sources import choose_source
 from termloom.cli.console import check_output, progress_bars, tell, write_table
-from termloom.cli.inputs import open_index, read_examples, read_groups
+from termloom.cli.inputs import open_encoder, open_index, read_examples, read_groups
 from termloom.home import cache_folder
 
 HEADER = ("group", "rank", "target_id", "target_label", "confidence", "matched_text", "warnings")
@@ -85,10 +84,7 @@ def _rank_by_method(
 def _load_encoder(
     source: str | None, texts: Sequence[str], index: TermIndex, stages: Stages
 ) -> Encoder:
-    try:
-        encoder = load_encoder(source or choose_source(texts, index.name_texts), cache_folder())
-    except EncoderUnavailableError as error:
-        raise InputError(f"{error}\nTo rank by spelling alone, add --lexical.") from error
+    encoder = open_encoder(source or choose_source(texts, index.name_texts))
     if not index.has_vectors(encoder):
         index.add_vectors(encoder, stages(f"Encoding the ontology with {encoder.name}, once"))
     return encoder

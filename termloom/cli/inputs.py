@@ -6,24 +6,37 @@ from pathlib import Path
 
 from models_ml.alignment.examples import Example
 from models_ml.alignment.index import TermIndex
-from ontologies.errors import FormatError
+from models_ml.text.encoders import Encoder
+from models_ml.text.sources import EncoderUnavailableError, load_encoder
+from ontologies.errors import FormatError, InputError
 from ontologies.formats.ontology import ontology_digest, read_ontology
-from ontologies.formats.phrases import guess_columns, read_phrase_table, read_phrases
+from ontologies.formats.phrases import PhraseRow, guess_columns, read_phrase_table, read_phrases
 from ontologies.formats.problems import Problem
 from termloom.cli.console import tell
 from termloom.home import cache_folder
 
 
-def read_groups(path: Path) -> dict[str, list[str]]:
+def read_rows(path: Path) -> list[PhraseRow]:
     table = read_phrase_table(path)
     rows, problems = read_phrases(table, guess_columns(table))
     _report(path, problems)
     if not rows:
         raise FormatError(path.name, "no row holds a phrase that can be read.")
+    return rows
+
+
+def read_groups(path: Path) -> dict[str, list[str]]:
     groups = defaultdict(list)
-    for row in rows:
+    for row in read_rows(path):
         groups[row.group_key].append(row.text)
     return {group: list(dict.fromkeys(texts)) for group, texts in groups.items()}
+
+
+def open_encoder(source: str) -> Encoder:
+    try:
+        return load_encoder(source, cache_folder())
+    except EncoderUnavailableError as error:
+        raise InputError(f"{error}\nTo rank by spelling alone, add --lexical.") from error
 
 
 def open_index(path: Path, branch: str) -> TermIndex:

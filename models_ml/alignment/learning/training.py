@@ -11,12 +11,13 @@ import numpy as np
 from models_ml.alignment.crowd import Crowd
 from models_ml.alignment.examples import Example
 from models_ml.alignment.index import TermIndex
-from models_ml.alignment.learning.refit import Flags, refit
+from models_ml.alignment.learning.refit import refit
 from models_ml.alignment.learning.trial import Score, Trial, hold_back, right_terms, score_weights
 from models_ml.alignment.learning.tuning import tuned_encoder
 from models_ml.alignment.ranker import Groups, Ranker
 from models_ml.alignment.reranker import Case, Weights
 from models_ml.alignment.vote import Votes
+from models_ml.odds import Flags
 from models_ml.progress import Stages
 from models_ml.text.encoders import Encoder
 
