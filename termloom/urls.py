@@ -19,4 +19,6 @@ urlpatterns = [
     path("p/<int:project_id>/", include("curation.history.urls")),
     path("p/<int:project_id>/", include("curation.jobs.urls")),
     path("p/<int:project_id>/", include("curation.alignment.urls")),
+    path("p/<int:project_id>/review/", include("curation.review.urls")),
+    path("p/<int:project_id>/", include("curation.upkeep.urls")),
 ]

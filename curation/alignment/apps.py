@@ -5,5 +5,5 @@ class AlignmentConfig(AppConfig):
     name = "curation.alignment"
 
     def ready(self) -> None:
-        # These register their jobs and their kinds of change.
-        from curation.alignment import decisions, learning, ranking, targets  # noqa: F401
+        # These register their jobs, and their kinds of change and suggestion.
+        from curation.alignment import decisions, learning, merging, ranking, targets  # noqa: F401

@@ -8,6 +8,7 @@ from curation.alignment.decisions import verdict_subject
 from curation.alignment.descent import level_choices
 from curation.alignment.loaded import ready_encoder, ready_index
 from curation.alignment.models import Decision, ModelVersion, Target, Verdict
+from curation.alignment.rechecks import rechecks_of
 from curation.concepts.columns import other_columns
 from curation.concepts.models import Group, Phrase
 from curation.history.recording import last_write
@@ -69,6 +70,7 @@ def group_card(target: Target, group: Group, steps: Sequence[str] | None = None)
         "options": options,
         "chosen": chosen,
         "verdicts": verdicts,
+        "recheck": rechecks_of(target).filter(group=group).first() if verdicts else None,
         "seen": seen,
         "pane": term_pane(target, chosen.term.key, lineage) if chosen else None,
     }

@@ -9,9 +9,8 @@ from django.db.models import Q
 from curation.alignment.models import Decision, Target, Verdict
 from curation.concepts.models import Group
 from curation.concepts.services import groups_rely_on
-from curation.history.models import Change, ChangeQuerySet
+from curation.history.models import Change
 from curation.history.recording import Recorder, change_kind, change_record
-from curation.history.undo import change_reverse
 from curation.projects.models import User
 from ontologies.errors import InputError
 from ontologies.hierarchy import Lineage
@@ -51,53 +50,40 @@ def target_rely_on(record: Recorder, target: Target) -> None:
 def decision_record(
     *, target: Target, group: Group, actor: User, choice: Choice, request_id: UUID | None = None
 ) -> Change:
-    subject = verdict_subject(target, group.pk)
     with change_record(
         project=target.project, actor=actor, kind=DECISION, request_id=request_id
     ) as record:
-        target_rely_on(record, target)
-        groups_rely_on(record, [group.pk])
-        if first := record.written_since(subject, choice.seen):
-            raise CollisionError(f"Not saved, because {first.actor} got there first. {first}.")
-        record.writes([subject])
-        outdated = group.decisions.filter(_outdated_by(choice), target=target, live=True)
-        if choice.verdict is None:
-            if not (withdrawn := outdated.first()):
-                raise InputError("There is no such decision to take back.")
-            summary = f"Took back: {withdrawn}"
-        record.update(outdated, live=False)
-        if choice.verdict is not None:
-            decision = _create(target, group, actor, choice, choice.verdict)
-            record.publish(Decision, [decision.pk])
-            summary = str(decision)
-        record.describe(summary, link=f"{target.get_absolute_url()}&show=all&group={group.pk}")
+        summary, link = decision_write(record, target, group, choice)
+        record.describe(summary, link=link)
     return record.change
 
 
-def decision_undo(*, target: Target, actor: User, request_id: UUID | None = None) -> Change:
-    """Undo the user's latest decision that still stands."""
-    if latest := _own_changes(target, actor).standing().first():
-        return change_reverse(change=latest, actor=actor, request_id=request_id)
-    raise InputError("You have no decision left to undo.")
-
-
-def decision_redo(*, target: Target, actor: User, request_id: UUID | None = None) -> Change:
-    """Redo the user's latest undo, unless they have decided something since."""
-    changes = _own_changes(target, actor)
-    latest = changes.filter(Q(origin=None) | Q(is_undo=True, reversed_by=None)).first()
-    if latest and latest.is_undo:
-        return change_reverse(change=latest, actor=actor, request_id=request_id)
-    raise InputError("There is nothing to redo.")
+def decision_write(
+    record: Recorder, target: Target, group: Group, choice: Choice
+) -> tuple[str, str]:
+    """Make a decision part of a change. Return words for it, and a link."""
+    subject = verdict_subject(target, group.pk)
+    target_rely_on(record, target)
+    groups_rely_on(record, [group.pk])
+    if first := record.written_since(subject, choice.seen):
+        raise CollisionError(f"Not saved, because {first.actor} got there first. {first}.")
+    record.writes([subject])
+    outdated = group.decisions.filter(_outdated_by(choice), target=target, live=True)
+    if choice.verdict is None:
+        if not (withdrawn := outdated.first()):
+            raise InputError("There is no such decision to take back.")
+        summary = f"Took back: {withdrawn}"
+    record.update(outdated, live=False)
+    if choice.verdict is not None:
+        decision = _create(target, group, record.change.actor, choice, choice.verdict)
+        record.publish(Decision, [decision.pk])
+        summary = str(decision)
+    return summary, f"{target.get_absolute_url()}&show=all&group={group.pk}"
 
 
 def groups_decided_by(change: Change) -> list[int]:
     keys = change.subjects.filter(key__startswith="verdict:").values_list("key", flat=True)
     return [int(key.rpartition(":")[2]) for key in keys]
-
-
-def _own_changes(target: Target, actor: User) -> ChangeQuerySet:
-    changes = Change.objects.filter(actor=actor, kind=DECISION, subjects__key=target.subject)
-    return changes.order_by("-pk")
 
 
 def _outdated_by(choice: Choice) -> Q:

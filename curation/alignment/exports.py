@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from curation.alignment.models import Decision, Manner, Target, Verdict
+from curation.alignment.rechecks import rechecks_of
 from curation.alignment.status import FILTERS, UNREAD, with_status
 from curation.concepts.models import Group, SourceRow
 from ontologies.formats.spreadsheets import Cell
@@ -16,6 +17,7 @@ ADDED_COLUMNS = (
     *("Group", "Group id", "Status", "Match", "Term id", "Term", "Path", "All ancestors"),
     *("Ontology", "Ontology version", "Decided by", "Decided on"),
 )
+UNGROUPED_CELLS: list[Cell] = ["", "", "Ungrouped", *[""] * (len(ADDED_COLUMNS) - 3)]
 
 
 def mapping_set(target: Target, *, rejections: bool = False) -> MappingSet:
@@ -71,7 +73,7 @@ class Sheet:
                 own: dict[str, Cell] = dict(zip(source.header, cells, strict=True))
                 if (position := source.columns["count"]) is not None and cells[position]:
                     own[source.header[position]] = count
-                for tail in added[group]:
+                for tail in added.get(group, [UNGROUPED_CELLS]):
                     yield [*(own.get(name, "") for name in self._own), *tail]
         for group, tails in added.items():
             if group not in listed:
@@ -83,6 +85,7 @@ class Sheet:
         for decision in _final(target, rejections=False):
             decisions[decision.group_id].append(decision)
         lineage = Lineage(target.release, {d.term for ds in decisions.values() for d in ds})
+        doubted = set(rechecks_of(target).values_list("group", flat=True))
         groups = (
             with_status(target).order_by("number").values_list("pk", "name", "number", "status")
         )
@@ -91,7 +94,8 @@ class Sheet:
                 [
                     name,
                     f"GROUP:{Group.id_for(number)}",
-                    FILTERS[UNREAD if d and d.manner == Manner.BULK else status],
+                    FILTERS[UNREAD if d and d.manner == Manner.BULK else status]
+                    + ", to approve again" * (pk in doubted),
                     *self._cells(d, lineage),
                 ]
                 for d in decisions.get(pk, [None])

@@ -5,18 +5,13 @@ from django import forms
 
 from curation.alignment.decisions import Choice
 from curation.alignment.models import Target, Verdict
+from curation.history.retries import RetriedForm
 from curation.projects.forms import FileForm, valid_data
 from models_ml.alignment.classic import METHODS
 from ontologies.mappings import MatchKind
 
 MAX_SHOWN = 100
 USUAL_THRESHOLDS = [0.9]
-
-
-class RetriedForm(forms.Form):
-    """An action that the page sends again, under the same id, until it hears an answer."""
-
-    request_id = forms.UUIDField(required=False)
 
 
 class ChoiceForm(RetriedForm):

@@ -130,8 +130,10 @@ class _Subjects:
         project = target.project
         groups = {group.pk: group for group in Group.objects.of(project)}
         self._prefixes = sorted(mappings.prefixes.items(), key=lambda pair: -len(pair[1]))
-        self._by_id = {group.code: group for group in groups.values() if ":" in group.code}
-        self._by_id |= {group.iri_in(project): group for group in groups.values()}
+        known = [(old, groups[pk]) for old, pk in Group.objects.successors(project) if pk in groups]
+        known += [(group, group) for group in groups.values()]
+        self._by_id = {old.code: group for old, group in known if ":" in old.code}
+        self._by_id |= {old.iri_in(project): group for old, group in known}
         self._by_name = defaultdict(list)
         for group in groups.values():
             self._by_name[group.name].append(group)

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from django.conf import settings
-from django.db.models import Max
 
 from curation.alignment.examples import all_texts, examples_of, flattened
 from curation.alignment.models import BY_SPELLING, ModelVersion, Target
+from curation.history.recording import last_change
 from models_ml.alignment.candidates import Candidate
 from models_ml.alignment.crowd import Crowd
 from models_ml.alignment.examples import Example
@@ -32,10 +32,6 @@ class GroupRanker(Protocol):
         ...
 
 
-def last_change(target: Target) -> int:
-    return int(target.project.changes.aggregate(last=Max("pk"))["last"] or 0)
-
-
 def weights_of(version: ModelVersion | None) -> Weights | None:
     return Weights(**version.weights) if version and version.weights else None
 
@@ -56,7 +52,7 @@ class DefaultRanker:
         self._crowd = Crowd.unpack(len(index.term_ids), version.crowd if version else None)
 
     def rank(self, texts: Texts) -> list[tuple[list[Candidate], bytes]]:
-        if (latest := last_change(self._target)) != self.known:
+        if (latest := last_change(self._target.project)) != self.known:
             self._learn(examples_of(self._target))
             self.known = latest
         groups = list(texts.values())
@@ -88,7 +84,7 @@ class PaperRanker:
     ) -> None:
         from models_ml.alignment.classic.fitting import fit_method
 
-        self._target, self.tag, self.known = target, version.tag, last_change(target)
+        self._target, self.tag, self.known = target, version.tag, last_change(target.project)
         self.method = fit_method(
             version.method,
             index,

@@ -9,7 +9,7 @@ from curation.alignment.examples import all_texts, flattened
 from curation.alignment.loaded import encoder_from, index_of, ready_encoder, source_of
 from curation.alignment.models import ModelVersion, Target
 from curation.alignment.ordering import usefulness_renew
-from curation.alignment.rankers import DefaultRanker, GroupRanker, PaperRanker, last_change
+from curation.alignment.rankers import DefaultRanker, GroupRanker, PaperRanker
 from curation.alignment.rankings import rankings_renew
 from curation.alignment.starting import refinement_start, stopped_refinement, target_job_start
 from curation.alignment.training import training_start_if_due
@@ -22,7 +22,7 @@ from curation.alignment.versions import (
 from curation.concepts.models import Group, GroupQuerySet
 from curation.concepts.tallies import GROUP_SUBJECTS
 from curation.history.models import Change
-from curation.history.recording import changed
+from curation.history.recording import changed, last_change
 from curation.jobs.models import Queue
 from curation.jobs.running import Run, job_handler
 from models_ml.alignment.index import TermIndex
@@ -113,7 +113,8 @@ def _default_model(
     if version is None or _has_drifted(target, version):
         ranker = Ranker(index, encoder)
         crowd = ranker.survey(ranker.votes(groups, progress=run.stage("Reading the groups")))
-        survey = {"crowd": crowd.pack(), "surveyed": len(groups), "ranks_from": last_change(target)}
+        latest = last_change(target.project)
+        survey = {"crowd": crowd.pack(), "surveyed": len(groups), "ranks_from": latest}
         version = version or version_add(target, source=source)
         ModelVersion.objects.filter(pk=version.pk).update(**survey)
         version.refresh_from_db()

@@ -10,7 +10,9 @@ from django.db import transaction
 from curation.alignment.examples import texts_of
 from curation.alignment.models import BY_SPELLING, ModelVersion, Ranking, Target
 from curation.alignment.rankers import GroupRanker, Texts
+from curation.alignment.rechecks import baselines_carry, rechecks_renew
 from curation.concepts.models import Group
+from curation.review.models import fingerprint
 from models_ml.alignment.candidates import Candidate
 from models_ml.progress import Progress
 from ontologies.batches import batches
@@ -21,7 +23,7 @@ FIRST_CHUNK, CHUNK = 20, 300  # The first is small, since a curator is waiting f
 KEPT_VOTERS = 3
 RANKED_FIELDS = (
     *("revision", "scope", "version", "known", "failed"),
-    *("term", "confidence", "has_warning", "vector", "candidates"),
+    *("term", "confidence", "has_warning", "vector", "candidates", "digest", "baseline"),
 )
 _CANDIDATE_FIELDS = [field.name for field in fields(Candidate)]
 
@@ -36,10 +38,12 @@ def rankings_renew(
         groups = Group.objects.filter(pk__in=chunk)
         # Read first, so that no revision is newer than its texts.
         revisions = dict(groups.values_list("pk", "revision"))
-        rankings = _ranked(texts_of(groups), ranker)
+        texts = texts_of(groups)
+        rankings = _ranked(texts, ranker)
         for ranking in rankings:
             ranking.target, ranking.scope = target, target.scope
             ranking.revision = revisions[ranking.group_id]
+            ranking.digest = fingerprint(sorted(set(texts[ranking.group_id])))
             ranking.version, ranking.known = ranker.tag, max(ranker.known, 0)
         if not _store(target, ranker.tag, rankings):
             return
@@ -94,6 +98,7 @@ def _store(target: Target, tag: str, rankings: Sequence[Ranking]) -> bool:
     )
     rows = stored.values_list("group", "revision", "version", "known")
     held = {row[0]: merit(*row[1:]) for row in rows}
+    baselines_carry(target, rankings)
     Ranking.objects.bulk_create(
         [
             r
@@ -105,4 +110,5 @@ def _store(target: Target, tag: str, rankings: Sequence[Ranking]) -> bool:
         unique_fields=["target", "group"],
         update_fields=RANKED_FIELDS,
     )
+    rechecks_renew(target, [ranking.group_id for ranking in rankings if ranking.baseline])
     return True

@@ -1,14 +1,14 @@
 from django.urls import include, path
 
-from curation.alignment.decisions import decision_redo, decision_undo
 from curation.alignment.views import align, bulk, decide, exchange, learning, targets
+from curation.history.undo import latest_redo, latest_undo
 
 in_target = [
     path("queue/", align.queue, name="queue"),
     path("groups/<int:group_id>/", align.card, name="card"),
     path("groups/<int:group_id>/decide/", decide.decide, name="decide"),
-    path("undo/", decide.step_back, {"service": decision_undo}, name="undo"),
-    path("redo/", decide.step_back, {"service": decision_redo}, name="redo"),
+    path("undo/", decide.step_back, {"service": latest_undo}, name="undo"),
+    path("redo/", decide.step_back, {"service": latest_redo}, name="redo"),
     path("term/", align.term, name="term"),
     path("browse/", align.browse, name="browse"),
     path("tree/", align.tree, name="tree"),

@@ -8,8 +8,8 @@ from django.db.models import Max
 
 from curation.alignment.loaded import ready_encoder
 from curation.alignment.models import ModelVersion, Standing, Target
-from curation.alignment.rankers import last_change
 from curation.alignment.starting import refinement_start
+from curation.history.recording import last_change
 from models_ml.alignment.index import TermIndex
 from models_ml.alignment.learning.tuning import forget_tuned
 from ontologies.errors import InputError
@@ -48,7 +48,7 @@ def version_roll_back(*, target: Target, number: int) -> ModelVersion:
 
 def rankings_outdate(target: Target) -> None:
     """Have the next refinement rank every group again."""
-    ModelVersion.objects.suiting(target).update(ranks_from=last_change(target))
+    ModelVersion.objects.suiting(target).update(ranks_from=last_change(target.project))
 
 
 def version_has_files(index: TermIndex, version: ModelVersion) -> bool:

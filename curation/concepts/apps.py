@@ -5,4 +5,4 @@ class ConceptsConfig(AppConfig):
     name = "curation.concepts"
 
     def ready(self) -> None:
-        from curation.concepts import tallies  # noqa: F401 - it listens for changes.
+        from curation.concepts import hierarchy, tallies  # noqa: F401 - they listen for changes.

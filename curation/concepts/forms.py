@@ -47,6 +47,7 @@ class PreviewForm(forms.Form):
     separator = forms.ChoiceField(required=False, choices=[(key, key) for key in SEPARATORS])
     encoding = forms.ChoiceField(required=False, choices=ENCODINGS)
     header_line = forms.IntegerField(required=False, min_value=0)
+    groupless = forms.ChoiceField(required=False, choices=[("own", "own"), ("review", "review")])
     layout = forms.CharField(required=False)
     phrase = forms.IntegerField(required=False, min_value=0)
     group = forms.IntegerField(required=False, min_value=0)
@@ -75,11 +76,12 @@ class MoveForm(forms.Form):
     """Ticked phrases, or all that the filter shows, and where they go."""
 
     everything = forms.BooleanField(required=False)
+    split = forms.CharField(required=False, max_length=MAX_LENGTH)  # The new half's name.
     total = forms.IntegerField(min_value=0)
     to = forms.IntegerField(required=False, min_value=1, max_value=2**62)
     name = forms.CharField(required=False, max_length=MAX_LENGTH)
 
     def clean(self) -> dict[str, Any]:
-        if not (self.cleaned_data.get("to") or self.cleaned_data.get("name") or self.errors):
+        if not (any(map(self.cleaned_data.get, ("to", "name", "split"))) or self.errors):
             raise forms.ValidationError("Choose a group, or type the name of a new one.")
         return self.cleaned_data

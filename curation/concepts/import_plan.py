@@ -20,20 +20,40 @@ class ImportPlan:
     table: Table
     columns: Columns
     problems: list[Problem]
+    for_review: bool = False  # Phrases without a group stay ungrouped, and do not become groups.
     last_import: int = 0  # The plan holds only until the next import.
     groups: list[Group] = field(default_factory=list)  # New and unsaved, as are the phrases.
     phrases: list[Phrase] = field(default_factory=list)
     rows: list[tuple[PhraseRow, Phrase]] = field(default_factory=list)
     known_rows: int = 0  # Imported before, so left out.
 
+    @property
+    def has_groupless_rows(self) -> bool:
+        return not self.table.of_terms and any(not row.group for row, _ in self.rows)
+
+    @property
+    def ungrouped(self) -> int:
+        return sum(phrase.group is None for phrase in self.phrases)
+
 
 def imports_subject(project: Project) -> str:
     return f"imports:{project.pk}"
 
 
-def plan_import(project: Project | None, table: Table, columns: Columns) -> ImportPlan:
+def suits_review(project: Project | None) -> bool:
+    """Say whether new phrases should wait for a group. Not if each phrase is its own so far."""
+    if project is None:
+        return False
+    groups = Group.objects.of(project)
+    has_own = groups.filter(size=1).exclude(source_key="").exclude(source_key__startswith="group:")
+    return 2 * has_own.count() <= groups.count()
+
+
+def plan_import(
+    project: Project | None, table: Table, columns: Columns, *, for_review: bool = False
+) -> ImportPlan:
     rows, problems = read_phrases(table, columns)
-    plan = ImportPlan(table, columns, problems)
+    plan = ImportPlan(table, columns, problems, for_review and not table.of_terms)
     plan.last_import = last_write(imports_subject(project)) if project else 0
     held = _Holdings(project, table, columns)
     for row in rows:
@@ -58,7 +78,7 @@ def plan_import(project: Project | None, table: Table, columns: Columns) -> Impo
 
 def _new_phrase(row: PhraseRow, plan: ImportPlan, held: "_Holdings") -> Phrase:
     key = f"{'group' if row.group else 'code' if row.code else 'phrase'}:{row.group_key}"
-    if (group := held.groups.get(key)) is None:
+    if (group := held.groups.get(key)) is None and (row.group or not plan.for_review):
         code = "" if row.group else row.code
         group = held.groups[key] = Group(name=row.group or row.text, code=code, source_key=key)
         if plan.table.of_terms and code:
@@ -95,8 +115,12 @@ class _Holdings:
 
     def _load_phrases(self, project: Project) -> None:
         groups = {group.pk: group for group in Group.objects.of(project).order_by("-number")}
-        self.groups = {f"group:{group.name}": group for group in groups.values()}
-        self.groups |= {group.source_key: group for group in groups.values()}
+        merged = [
+            (old, groups[pk]) for old, pk in Group.objects.successors(project) if pk in groups
+        ]
+        for known in (merged, [(group, group) for group in groups.values()]):
+            self.groups |= {f"group:{old.name}": group for old, group in known}
+            self.groups |= {old.source_key: group for old, group in known}
         phrases = list(Phrase.objects.of(project).order_by("pk"))
         self.phrases = {(p.source_group, p.code, p.text): p for p in phrases}
         for phrase in phrases:

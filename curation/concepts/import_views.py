@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from curation.concepts.forms import ENCODINGS, SEPARATORS, PreviewForm, layout_of
-from curation.concepts.import_plan import ImportPlan, plan_import
+from curation.concepts.import_plan import ImportPlan, plan_import, suits_review
 from curation.concepts.importing import phrases_import
 from curation.history.views import announce
 from curation.projects.forms import FileForm, valid_data
@@ -43,7 +43,8 @@ def preview(request: SignedInRequest, upload_id: UUID) -> HttpResponse:
     try:
         data = valid_data(form)
         table = read_phrase_table(upload.path, name=upload.name, options=form.options())
-        plan = plan_import(project, table, form.columns(table))
+        for_review = data["groupless"] == "review" if data["groupless"] else suits_review(project)
+        plan = plan_import(project, table, form.columns(table), for_review=for_review)
         # Only what was previewed is imported.
         if request.method == "POST" and data["layout"] == layout_of(table):
             return _confirm(request, project, upload, plan, context["project_name"])
@@ -68,7 +69,7 @@ def _confirm(
     if project:
         announce(request, phrases_import(project=project, actor=request.user, plan=plan))
         upload.delete()
-        return redirect("concepts:groups", project.pk)
+        return redirect("review:review" if plan.ungrouped else "concepts:groups", project.pk)
     project = project_create(owner=request.user, name=name)
     try:
         phrases_import(project=project, actor=request.user, plan=plan)

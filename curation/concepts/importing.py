@@ -7,6 +7,7 @@ from django.urls import reverse
 from curation.concepts.import_plan import ImportPlan, imports_subject
 from curation.concepts.models import Phrase, Source, SourceRow
 from curation.concepts.services import groups_insert, groups_publish, groups_rely_on
+from curation.concepts.tallies import LOOSE
 from curation.history.models import Change
 from curation.history.recording import change_kind, change_record
 from curation.history.wording import counted
@@ -28,6 +29,8 @@ def phrases_import(*, project: Project, actor: User, plan: ImportPlan) -> Change
         grown = _groups_of(source) - {group.pk for group in plan.groups}
         groups_rely_on(record, grown)
         record.writes(f"members:{pk}" for pk in grown)
+        loose = source.rows.filter(phrase__group=None).values_list("phrase", flat=True)
+        record.writes(f"{LOOSE}{pk}" for pk in loose)
         record.writes([imports_subject(project)])
         groups_publish(record, plan.groups)
         record.publish(Phrase, (phrase.pk for phrase in plan.phrases))

@@ -8,9 +8,11 @@ from django.db.models.functions import RowNumber
 from django.urls import reverse
 
 from curation.history.models import Undoable
-from curation.projects.models import Project
+from curation.projects.models import Project, User
 from models_ml.text.normalise import normalise
 
+IS_A = "is_a"
+UNGROUPED = "none"  # Stands for a group in a URL.
 MAX_SEARCH_WORDS = 10
 NUMBERED = re.compile(r"(?=.*\d)\S+|\S+ \d+")
 
@@ -29,6 +31,17 @@ class GroupQuerySet(models.QuerySet["Group"]):
     def by_mentions(self) -> Self:
         return self.order_by("-mentions", "number")
 
+    def successors(self, project: Project) -> list[tuple["Group", int]]:
+        """Pair each merged group with the id of the group that it has become part of."""
+        merged = {g.pk: g for g in self.filter(project=project, merged_into__isnull=False)}
+        pairs: list[tuple[Group, int]] = []
+        for group in merged.values():
+            heir = group.pk
+            while heir in merged:
+                heir = merged[heir].merged_into_id or 0
+            pairs.append((group, heir))
+        return pairs
+
 
 class Group(Undoable):
     project = models.ForeignKey(Project, models.CASCADE, related_name="groups", db_index=False)
@@ -38,6 +51,7 @@ class Group(Undoable):
     code = models.TextField(blank=True)
     iri = models.TextField(blank=True)  # Set when another tool gave it its id.
     source_key = models.TextField(blank=True)  # How a later file finds it, even if renamed.
+    merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="absorbed")
     # The rest follows from the phrases; see tallies.py.
     size = models.PositiveIntegerField(default=0)
     mentions = models.PositiveBigIntegerField(default=0)
@@ -64,6 +78,14 @@ class Group(Undoable):
     def hint_for(name: str, lead: str) -> str:
         """Return the lead phrase, if the name is a mere number such as `c17` or `Cluster 17`."""
         return lead if lead != name and NUMBERED.fullmatch(name) else ""
+
+    @classmethod
+    def title_for(cls, name: str, lead: str) -> str:
+        return f"{name} ({lead})" if cls.hint_for(name, lead) else name
+
+    @property
+    def title(self) -> str:
+        return self.title_for(self.name, self.lead)
 
     @property
     def hint(self) -> str:
@@ -94,6 +116,8 @@ class PhraseQuerySet(models.QuerySet["Phrase"]):
 
 
 class Phrase(Undoable):
+    """One without a group waits on the Review screen."""
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="phrases")
     group = models.ForeignKey(Group, models.CASCADE, null=True, related_name="phrases")
     text = models.TextField()
@@ -106,6 +130,37 @@ class Phrase(Undoable):
 
     def __str__(self) -> str:
         return self.text
+
+    def get_absolute_url(self) -> str:
+        groups = reverse("concepts:groups", args=[self.project_id])
+        return f"{groups}?group={self.group_id or UNGROUPED}"
+
+
+class StatementQuerySet(models.QuerySet["Statement"]):
+    def hierarchy(self, project: Project) -> Self:
+        return self.filter(project=project, live=True, relation=IS_A)
+
+
+class Origin(models.TextChoices):
+    BY_HAND = "by_hand"
+    SUGGESTED = "suggested"
+
+
+class Statement(Undoable):
+    """A relation between two groups. In the hierarchy, the head is a kind of the tail."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="statements")
+    head = models.ForeignKey(Group, models.CASCADE, related_name="statements_as_head")
+    relation = models.CharField(max_length=80, default=IS_A)
+    tail = models.ForeignKey(Group, models.CASCADE, related_name="statements_as_tail")
+    origin = models.CharField(max_length=20, choices=Origin)
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = StatementQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.head.quoted} is a kind of {self.tail.quoted}"
 
 
 class Source(Undoable):

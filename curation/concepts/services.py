@@ -1,12 +1,14 @@
-"""Create, rename and remove groups, and move phrases between them."""
+"""Create and rename groups, and move phrases between them."""
 
 import hashlib
 from collections.abc import Collection, Sequence
+from itertools import chain, count
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef
 
 from curation.concepts.models import Group, PhraseQuerySet
+from curation.concepts.tallies import LOOSE
 from curation.history.models import Change, Undoable
 from curation.history.recording import Recorder, change_kind, change_record
 from curation.history.wording import counted
@@ -43,7 +45,7 @@ def groups_rely_on(record: Recorder, ids: Collection[int]) -> None:
 
 def group_create(*, project: Project, actor: User, name: str) -> Change:
     with change_record(project=project, actor=actor, kind=GROUPING) as record:
-        group = _new_group(record, name)
+        group = group_add(record, name)
         record.describe(f"Created the group “{group}”", link=group.get_absolute_url())
     return record.change
 
@@ -67,45 +69,54 @@ def group_edit(*, group: Group, actor: User, name: str, definition: str, seen: i
     return record.change
 
 
-def group_remove(*, group: Group, actor: User) -> Change:
-    with change_record(project=group.project, actor=actor, kind=GROUPING) as record:
-        groups_rely_on(record, [group.pk])
-        if group.phrases.filter(live=True).exists():
-            raise InputError(f"“{group}” still has phrases. Move them to another group first.")
-        _remove(record, [group.pk])
-        record.describe(f"Removed the empty group “{group}”")
-    return record.change
-
-
 def phrases_move(
     *, project: Project, actor: User, phrases: PhraseQuerySet, expected: int, to: Group | str
 ) -> Change:
     """Move phrases to a group, or to a new one of that name. `expected` is how many were seen."""
     with change_record(project=project, actor=actor, kind=GROUPING) as record:
-        if not expected or phrases.count() != expected:
-            raise InputError("The selected phrases have changed meanwhile. Select them again.")
-        group = _new_group(record, to) if isinstance(to, str) else to
-        moving = phrases.exclude(group=group)
-        left = list(moving.values_list("group", flat=True))
-        if not left:
-            raise InputError(f"These phrases are already in “{group}”.")
-        what = f"“{moving.get()}”" if len(left) == 1 else counted(len(left), "phrase")
-        sources = {pk for pk in left if pk is not None}
-        groups_rely_on(record, sources | {group.pk})
-        record.writes(f"members:{pk}" for pk in sources | {group.pk})
-        record.update(moving, group_id=group.pk)
-        _remove(record, _abandoned(sources))
+        phrases_expect(phrases, expected)
+        group = group_add(record, to) if isinstance(to, str) else to
+        what = phrases_refile(record, phrases, group)
         where = f"the new group “{group}”" if isinstance(to, str) else f"“{group}”"
         record.describe(f"Moved {what} to {where}", link=group.get_absolute_url())
     return record.change
 
 
-def _new_group(record: Recorder, name: str) -> Group:
+def phrases_expect(phrases: PhraseQuerySet, expected: int) -> None:
+    if not expected or phrases.count() != expected:
+        raise InputError("The selected phrases have changed meanwhile. Select them again.")
+
+
+def phrases_refile(
+    record: Recorder, phrases: PhraseQuerySet, group: Group, *, spared: Collection[int] = ()
+) -> str:
+    """Return words for what was moved. A group that is left with nobody's work in it goes."""
+    moving = phrases.exclude(group=group)
+    left = list(moving.values_list("pk", "group", "text"))
+    if not left:
+        raise InputError(f"These phrases are already in “{group}”.")
+    sources = {source for _, source, _ in left if source is not None}
+    groups_rely_on(record, sources | {group.pk})
+    record.writes(f"members:{pk}" for pk in sources | {group.pk})
+    record.writes(f"{LOOSE}{pk}" for pk, source, _ in left if source is None)
+    record.update(moving, group_id=group.pk)
+    groups_retire(record, _abandoned(sources.difference(spared)))
+    return f"“{left[0][2]}”" if len(left) == 1 else counted(len(left), "phrase")
+
+
+def group_add(record: Recorder, name: str) -> Group:
     _take_name(record, name)
     group = Group(name=name)
     groups_insert(record.change.project, [group])
     groups_publish(record, [group])
     return group
+
+
+def unused_name(project: Project, name: str) -> str:
+    """Number a name that a model has proposed, if it is taken."""
+    taken = set(Group.objects.of(project).filter(name__startswith=name).values_list("name"))
+    names = chain([name], (f"{name} ({number})" for number in count(2)))
+    return next(each for each in names if (each,) not in taken)
 
 
 def _name_subject(project: Project, name: str) -> str:
@@ -120,7 +131,7 @@ def _take_name(record: Recorder, name: str) -> None:
     record.writes([_name_subject(project, name)])
 
 
-def _remove(record: Recorder, ids: Collection[int]) -> None:
+def groups_retire(record: Recorder, ids: Collection[int]) -> None:
     for batch in batches(ids):
         groups = Group.objects.filter(pk__in=batch)
         names = groups.values_list("name", flat=True)
@@ -131,6 +142,8 @@ def _remove(record: Recorder, ids: Collection[int]) -> None:
 
 def _abandoned(ids: Collection[int]) -> list[int]:
     """Return the groups that hold nobody's work: no phrase, definition, decision or the like."""
+    if not ids:
+        return []
     bare = Group.objects.filter(definition="")
     for relation in Group._meta.related_objects:
         model = relation.related_model

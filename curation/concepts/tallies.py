@@ -1,5 +1,6 @@
 """Keep what is derived from a group's phrases true after every change and undo."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum, TextField, Value
@@ -13,10 +14,12 @@ from ontologies.batches import batches
 
 # The subjects of changes to a group: its existence, its phrases, and its name and definition.
 GROUP_SUBJECTS = ("group:", "members:", "name:")
+# An ungrouped phrase has no group whose subject could stand for it.
+LOOSE = "loose:"
 
 
-def changed_groups(written: list[str]) -> set[int]:
-    return {int(key.partition(":")[2]) for key in written if key.startswith(GROUP_SUBJECTS)}
+def subject_ids(keys: Iterable[str], prefixes: str | tuple[str, ...]) -> set[int]:
+    return {int(key.rpartition(":")[2]) for key in keys if key.startswith(prefixes)}
 
 
 @receiver(changed)
@@ -24,7 +27,9 @@ def refresh_tallies(change: Change, written: list[str], **signal: Any) -> None:
     rows = SourceRow.objects.live().filter(phrase=OuterRef("pk")).values("phrase")
     members = Phrase.objects.filter(group=OuterRef("pk"), live=True)
     lead = Subquery(members.order_by("-count", Length("text"), "pk").values("text")[:1])
-    for ids in batches(changed_groups(written)):
+    for ids in batches(subject_ids(written, LOOSE)):
+        Phrase.objects.filter(pk__in=ids).update(count=_total(rows, Sum("count")))
+    for ids in batches(subject_ids(written, GROUP_SUBJECTS)):
         Phrase.objects.filter(group__in=ids).update(count=_total(rows, Sum("count")))
         Group.objects.filter(pk__in=ids).update(
             size=_total(members.values("group"), Count("pk")),

@@ -11,6 +11,8 @@ in_project = [
     path("groups/move/", views.move, name="move"),
     path("groups/<int:group_id>/edit/", views.edit, name="edit"),
     path("groups/<int:group_id>/remove/", views.remove, name="remove"),
+    path("groups/<int:group_id>/parent/", views.set_parent, name="set_parent"),
+    path("groups/<int:group_id>/merge/", views.merge, name="merge"),
 ]
 
 app_name = "concepts"

@@ -70,6 +70,18 @@ class Recorder:
             label = model._meta.label
             self.apply(Edit(model=label, ids=ids, before={"live": False}, after={"live": True}))
 
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Leave no trace of a part of the change that raises."""
+        edits, subjects = len(self.change.edits), dict(self.subjects)
+        try:
+            with transaction.atomic():
+                yield
+        except Exception:
+            del self.change.edits[edits:]
+            self.subjects = subjects
+            raise
+
     def apply(self, edit: Edit) -> None:
         rows = apps.get_model(edit["model"])._base_manager
         for batch in batches(edit["ids"]):
@@ -100,3 +112,11 @@ def last_write(key: str) -> int:
     """Return the id of the latest change to a subject, which serves as the subject's version."""
     writes = Subject.objects.filter(key=key, written=True).order_by("-change_id")
     return writes.values_list("change_id", flat=True).first() or 0
+
+
+def last_change(project: Project) -> int:
+    return project.changes.order_by("-pk").values_list("pk", flat=True).first() or 0
+
+
+def written_after(project: Project, change_id: int) -> models.QuerySet[Subject]:
+    return Subject.objects.filter(change__gt=change_id, change__project=project, written=True)

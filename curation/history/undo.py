@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from curation.history.models import Change, Subject
+from curation.history.models import Change, ChangeQuerySet, Subject
 from curation.history.recording import Edit, change_record
 from curation.projects.models import User
 from ontologies.errors import InputError
@@ -41,6 +41,22 @@ def change_reverse(*, change: Change, actor: User, request_id: UUID | None = Non
                 )
             )
     return record.change
+
+
+def latest_undo(changes: ChangeQuerySet, *, actor: User, request_id: UUID | None) -> Change:
+    """Undo the user's latest of these changes that still stands."""
+    if latest := changes.filter(actor=actor).standing().order_by("-pk").first():
+        return change_reverse(change=latest, actor=actor, request_id=request_id)
+    raise InputError("You have no decision left to undo.")
+
+
+def latest_redo(changes: ChangeQuerySet, *, actor: User, request_id: UUID | None) -> Change:
+    """Redo the user's latest undo among these changes, unless they have decided something since."""
+    own = changes.filter(Q(origin=None) | Q(is_undo=True, reversed_by=None), actor=actor)
+    latest = own.order_by("-pk").first()
+    if latest and latest.is_undo:
+        return change_reverse(change=latest, actor=actor, request_id=request_id)
+    raise InputError("There is nothing to redo.")
 
 
 def _dependants(change: Change) -> list[int]:

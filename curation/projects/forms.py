@@ -5,10 +5,12 @@ from django.contrib.auth.forms import BaseUserCreationForm
 from django.core.files import File
 from django.core.files.base import ContentFile
 
+from curation.projects.http import whole_number
 from curation.projects.models import User
 from ontologies.errors import InputError
 
 MAX_UPLOAD_GB = 4
+MOST_IDS = 20_000
 
 
 class OwnerForm(BaseUserCreationForm):  # type: ignore[type-arg]
@@ -36,6 +38,22 @@ class FileForm(forms.Form):
     def chosen(self) -> "File[bytes]":
         file: File[bytes] = valid_data(self)["file"]
         return file
+
+
+class IdsField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(required=False)
+
+    def clean(self, value: Any) -> list[int]:
+        return id_list(super().clean(value))
+
+
+def id_list(text: str) -> list[int]:
+    """Read ids that are parted by spaces, since a form may have only so many fields."""
+    ids = list(map(whole_number, text.split()))
+    if len(ids) > MOST_IDS:
+        raise InputError(f"Select at most {MOST_IDS:,} at a time.")
+    return ids
 
 
 def valid_data(form: forms.BaseForm) -> dict[str, Any]:

@@ -14,6 +14,7 @@ SCREENS = (
     ("workspace:overview", "Overview", "grid-1x2"),
     ("concepts:groups", "Groups", "collection"),
     ("alignment:align", "Align", "signpost-split"),
+    ("review:review", "Review", "inbox"),
     ("alignment:learning", "Learning", "graph-up-arrow"),
     ("alignment:export", "Export", "download"),
     ("history:history", "History", "clock-history"),
@@ -29,7 +30,11 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     # Templates call this only where they show the bar, so fragments pay nothing.
     def screens() -> list[tuple[str, str, str, int]]:
         waiting = sum(status.progress(t)[0].undecided for t in Target.objects.of(project))
-        counts = {"concepts:groups": Group.objects.of(project).count(), "alignment:align": waiting}
+        counts = {
+            "concepts:groups": Group.objects.of(project).count(),
+            "alignment:align": waiting,
+            "review:review": project.suggestions.waiting().count(),
+        }
         return [(*screen, counts.get(screen[0], 0)) for screen in SCREENS]
 
     projects = Project.objects.filter(memberships__user=request.user.pk)

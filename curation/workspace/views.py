@@ -16,6 +16,9 @@ from curation.concepts.models import Group, Phrase
 from curation.projects.forms import valid_data
 from curation.projects.http import ProjectRequest, SignedInRequest, go_back
 from curation.projects.models import Project, Role
+from curation.review.kinds import kinds
+from curation.review.listing import waiting_counts
+from curation.upkeep.models import Policy
 from curation.workspace.demo import demo_open
 from ontologies.errors import InputError
 from ontologies.formats.phrases import MAX_LENGTH
@@ -44,10 +47,13 @@ def demo(request: SignedInRequest) -> HttpResponse:
 def overview(request: ProjectRequest) -> HttpResponse:
     project = request.project
     changes = project.changes.select_related("actor").defer("edits").order_by("-pk")
+    counts = waiting_counts(project)
     context = {
         "standings": [(target, *status.progress(target)) for target in Target.objects.of(project)],
         "group_count": Group.objects.of(project).count(),
         "phrase_count": Phrase.objects.of(project).count(),
+        "queues": [(kind, counts[kind.key]) for kind in kinds() if counts[kind.key]],
+        "ungrouped": Phrase.objects.of(project).filter(group=None).count(),
         "changes": changes[:RECENT_CHANGES],
     }
     return render(request, "workspace/overview.html", context)
@@ -76,7 +82,11 @@ def settings(request: ProjectRequest) -> HttpResponse:
         project.save(update_fields=["name"])
         messages.success(request, "The project is renamed.")
         return go_back(request)
-    context = {"targets": Target.objects.of(project), "sources": project.sources.filter(live=True)}
+    context = {
+        "targets": Target.objects.of(project),
+        "sources": project.sources.filter(live=True),
+        "rule": Policy.rule_of(project),
+    }
     return render(request, "workspace/settings.html", context)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from models_ml.grouping.search import gathered, partition
 from models_ml.grouping.space import Space
+from models_ml.odds import sigmoid
 from models_ml.progress import Progress, ignore_progress
 from models_ml.storage import Integers
 from models_ml.text.clashes import sketch
@@ -24,6 +25,15 @@ def cluster(space: Space, rows: Integers, progress: Progress = ignore_progress) 
             for members in gathered(labels, labels.max() + 1):
                 clusters.append(part[members][typical_first(space, rows[part[members]])])
     return clusters
+
+
+def purity(space: Space, rows: Integers) -> float:
+    """Return the probability that a cluster's phrases all belong together."""
+    if len(rows) == 1:
+        return 1
+    total = space.vectors[rows].sum(axis=0)
+    cohesion = (total @ total - len(rows)) / (len(rows) * (len(rows) - 1))
+    return float(sigmoid(1.5 + 8 * (cohesion - 0.7) - 1.5 * np.log(len(rows) / 2)))
 
 
 def typical_first(space: Space, rows: Integers) -> Integers:

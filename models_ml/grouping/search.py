@@ -1,5 +1,7 @@
 """Nearest vectors: exactly while that is quick, else among the nearest cells of a partition."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from models_ml.grouping.space import unit
@@ -7,6 +9,7 @@ from models_ml.ragged import slices
 from models_ml.storage import Floats, Integers
 
 EXACT_PAIRS = 200_000_000
+QUICK_PAIRS, AROUND = 15_000_000, 80
 BLOCK_CELLS = 4_000_000
 CELL_SIZE, PROBES = 150, 16
 SAMPLE_A_CELL, ROUNDS = 30, 4
@@ -59,3 +62,17 @@ def gathered(labels: Integers, count: int) -> list[Integers]:
     """Return the positions of each label from 0 up."""
     order = np.argsort(labels, kind="stable")
     return np.split(order, np.searchsorted(labels[order], np.arange(1, count)))
+
+
+def quick_rows(pool: int) -> int:
+    """Return how many rows can be searched for in about half a second."""
+    return int(np.clip(QUICK_PAIRS // max(pool, 1), 100, 1000))
+
+
+def around(vectors: Floats, sets: Sequence[Integers], pool: Integers) -> Integers:
+    """Return positions in `pool` that are near the centre of any set of rows, nearest first."""
+    if not sets:
+        return np.zeros(0, np.int64)
+    centres = unit(np.array([vectors[rows[:CELL_SIZE]].sum(axis=0) for rows in sets]))
+    places, cosines = nearest(centres, np.arange(len(sets)), vectors, pool, AROUND)
+    return np.asarray(places.ravel()[np.argsort(-cosines.ravel(), kind="stable")])

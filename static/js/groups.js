@@ -1,4 +1,4 @@
-// The Groups screen: ticking phrases, and moving them by key or by dragging.
+// The Groups screen: ticking phrases, and moving them and groups by key or by dragging.
 import { $, $$, element, number, on } from "./dom.js";
 import { bindKeys } from "./keys.js";
 
@@ -16,7 +16,7 @@ function showSelection(everything = false) {
     ? `${everything ? `All ${number(total)}` : ticked} selected`
     : $("#selected").dataset.idle;
   $("#select-everything").hidden = everything || ticked < boxes.length || ticked === total;
-  $("#open-move").disabled = !ticked;
+  for (const button of $$("[data-needs-ticks]")) button.disabled = !ticked;
   $("#tick-page").checked = ticked === boxes.length;
   $("#tick-page").indeterminate = ticked > 0 && ticked < boxes.length;
 }
@@ -46,19 +46,40 @@ if (form) {
     if (!$("input", row).checked) $("input", row).click();
     dataTransfer.setData("termloom/phrases", "ticked");
   });
-  on(document, "dragover", "[data-group]", (link, event) => {
-    if (!event.dataTransfer.types.includes("termloom/phrases")) return;
+  // Enter in a field would press the form's first button, which is a choice of the other dialog.
+  on(form, "keydown", "[name=split]", (field, event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    link.classList.add("over");
-  });
-  on(document, "dragleave", "[data-group]", (link) => link.classList.remove("over"));
-  on(document, "drop", "[data-group]", (link, event) => {
-    event.preventDefault();
-    const to = { type: "hidden", name: "to", value: link.dataset.group };
-    form.append(Object.assign(element("input"), to));
     form.requestSubmit();
   });
+  $("#split")?.addEventListener("close", () => (form.elements.split.value = ""));
 }
+
+on(document, "dragstart", "[data-group]", (link, { dataTransfer }) => {
+  dataTransfer.setData("termloom/group", JSON.stringify(link.dataset));
+});
+on(document, "dragover", "[data-group], [data-top]", (link, event) => {
+  const { types } = event.dataTransfer;
+  if (!types.includes("termloom/group") && !(link.dataset.group && types.includes("termloom/phrases"))) return;
+  event.preventDefault();
+  link.classList.add("over");
+});
+on(document, "dragleave", ".row-link", (link) => link.classList.remove("over"));
+on(document, "drop", "[data-group], [data-top]", (link, event) => {
+  event.preventDefault();
+  link.classList.remove("over");
+  const [to, dragged] = [link.dataset.group ?? 0, event.dataTransfer.getData("termloom/group")];
+  if (!dragged) {
+    form.append(Object.assign(element("input"), { type: "hidden", name: "to", value: to }));
+    return form.requestSubmit();
+  }
+  const { group, parents } = JSON.parse(dragged);
+  if (group === to) return;
+  const dropped = Object.assign($("#dropped"), { action: `${location.pathname}${group}/parent/` });
+  dropped.elements.parents.value = parents;
+  dropped.elements.to.value = to;
+  dropped.requestSubmit();
+});
 
 on(document, "input", ".group-form", (editor) => editor.classList.add("edited"));
 links[current]?.scrollIntoView({ block: "center" });

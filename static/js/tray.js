@@ -1,5 +1,5 @@
 // Shows running jobs, and sends `jobs:changed` when one may have left new results.
-import { $, $$, on } from "./dom.js";
+import { $, $$, on, pause } from "./dom.js";
 import { post } from "./http.js";
 
 const tray = $("#tray");
@@ -18,6 +18,21 @@ function show({ tray: html, latest }) {
   lastStates = states;
   tray.replaceChildren(...fresh.children);
   document.dispatchEvent(new Event("jobs:changed"));
+}
+
+/** Refreshes run one at a time, with a rest between. Those that pile up meanwhile count as one. */
+export function afterJobs(started, refresh, restMilliseconds) {
+  let refreshing = started;
+  let isDue = false;
+  document.addEventListener("jobs:changed", () => {
+    if (isDue) return;
+    isDue = true;
+    refreshing = refreshing.then(() => {
+      isDue = false;
+      const refreshed = refresh().catch(() => {}); // The next change tries again.
+      return Promise.all([refreshed, pause(restMilliseconds)]);
+    });
+  });
 }
 
 function connect(wait = 500) {

@@ -90,6 +90,9 @@ class Ranking(models.Model):
     confidence = models.FloatField(null=True)
     has_warning = models.BooleanField(default=False)
     usefulness = models.FloatField(null=True)
+    digest = models.CharField(max_length=32, blank=True)  # Of the phrases that were ranked.
+    # If they have changed since a match: that decision's id, and the digest and first term then.
+    baseline = models.JSONField(default=list)
     vector = models.BinaryField(default=b"")  # The phrases' mean, to find similar groups by.
     candidates = models.JSONField(default=list)  # Last, since it is long and lists leave it out.
 

@@ -7,14 +7,19 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
-from curation.alignment.decisions import CollisionError, decision_record, groups_decided_by
-from curation.alignment.forms import ChoiceForm, RetriedForm
+from curation.alignment.decisions import (
+    DECISION,
+    CollisionError,
+    decision_record,
+    groups_decided_by,
+)
+from curation.alignment.forms import ChoiceForm
 from curation.alignment.models import Target
 from curation.alignment.views.align import card_data
 from curation.alignment.views.scope import target_in
 from curation.concepts.models import Group
 from curation.history.models import Change
-from curation.projects.forms import valid_data
+from curation.history.retries import RetriedForm, already_done
 from curation.projects.http import ProjectRequest
 
 
@@ -23,7 +28,7 @@ def decide(request: ProjectRequest, target_id: int, group_id: int) -> HttpRespon
     target, form = target_in(request, target_id), ChoiceForm(request.POST)
     group = get_object_or_404(request.project.groups, pk=group_id)
     try:
-        change = _already_done(request, form) or decision_record(
+        change = already_done(request.project, form) or decision_record(
             target=target,
             group=group,
             actor=request.user,
@@ -42,15 +47,11 @@ def step_back(
 ) -> HttpResponse:
     """Undo or redo."""
     target, form = target_in(request, target_id), RetriedForm(request.POST)
-    change = _already_done(request, form) or service(
-        target=target, actor=request.user, request_id=form.cleaned_data["request_id"]
+    decisions = Change.objects.filter(kind=DECISION, subjects__key=target.subject)
+    change = already_done(request.project, form) or service(
+        decisions, actor=request.user, request_id=form.cleaned_data["request_id"]
     )
     return _answer(request, target, change)
-
-
-def _already_done(request: ProjectRequest, form: RetriedForm) -> Change | None:
-    request_id = valid_data(form)["request_id"]
-    return request.project.changes.filter(request_id=request_id).first() if request_id else None
 
 
 def _answer(request: ProjectRequest, target: Target, change: Change) -> HttpResponse:

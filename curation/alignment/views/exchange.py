@@ -13,6 +13,7 @@ from curation.alignment import status
 from curation.alignment.exports import Sheet, mapping_set
 from curation.alignment.mapping_import import mappings_import, plan_mappings
 from curation.alignment.models import Target
+from curation.alignment.rechecks import rechecks_of
 from curation.alignment.views.scope import chosen_target, target_in
 from curation.history.views import announce
 from curation.projects.forms import FileForm
@@ -31,6 +32,7 @@ def export(request: ProjectRequest) -> HttpResponse:
         "target": target,
         "targets": Target.objects.of(request.project),
         "tally": status.progress(target)[0] if target else None,
+        "rechecks": rechecks_of(target).count() if target else 0,
     }
     return render(request, "alignment/export.html", context)
 

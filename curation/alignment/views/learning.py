@@ -16,13 +16,17 @@ from curation.alignment.training import decisions_due, last_training, training_s
 from curation.alignment.versions import version_roll_back
 from curation.alignment.views.scope import chosen_target, target_in
 from curation.projects.http import ProjectRequest, go_back, whole_number
+from curation.review.listing import records
 from ontologies.errors import InputError
 
 LISTED_VERSIONS = 50
 
 
 def learning(request: ProjectRequest) -> HttpResponse:
-    context: dict[str, Any] = {"targets": Target.objects.of(request.project)}
+    context: dict[str, Any] = {
+        "targets": Target.objects.of(request.project),
+        "records": records(request.project),
+    }
     if target := chosen_target(request):
         seen = measures.showings(target)
         points, bands = measures.curve(seen), measures.calibration(seen)

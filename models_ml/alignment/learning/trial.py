@@ -9,8 +9,9 @@ import numpy as np
 from models_ml.alignment.candidates import Candidate
 from models_ml.alignment.examples import Example
 from models_ml.alignment.index import TermIndex
-from models_ml.alignment.learning.refit import SLIPS, Flags
+from models_ml.alignment.learning.refit import SLIPS
 from models_ml.alignment.reranker import Case, Weights, probabilities
+from models_ml.odds import Flags
 
 HELD_BACK = 5  # One decision in so many.
 MIN_DECISIONS = 20  # With fewer, nothing trains on them, and all serve to judge.

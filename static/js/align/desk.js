@@ -2,10 +2,10 @@
 import { $, $$, element, number } from "../dom.js";
 import { get, reason } from "../http.js";
 import { TermPane } from "../term-pane.js";
-import { Cards } from "./cards.js";
+import { Cards } from "../cards.js";
 import { Choice } from "./choice.js";
 import { GroupList } from "./list.js";
-import { isIdle } from "./outbox.js";
+import { isIdle } from "../outbox.js";
 import { Search } from "./search.js";
 
 const CARDS_AHEAD = 3;
@@ -19,7 +19,7 @@ export class Desk {
 
   constructor(onAccept) {
     this.urls = $("#align").dataset.url.replace(/queue\/$/, "");
-    this.cards = new Cards(this.urls);
+    this.cards = new Cards((id) => `${this.urls}groups/${id}/`);
     this.list = new GroupList($("#list"), (place) => this.open(place));
     this.pane = new TermPane($("#term"), this.urls, (term) => this.#pick(term));
     this.choice = new Choice(this.pane);

@@ -1,8 +1,9 @@
 // The Align screen: which key or button does what.
-import { $, on, pause } from "../dom.js";
+import { $, on } from "../dom.js";
 import { reason } from "../http.js";
 import { bindKeys } from "../keys.js";
 import { toast } from "../toasts.js";
+import { afterJobs } from "../tray.js";
 import { Desk } from "./desk.js";
 import { Verdicts } from "./verdicts.js";
 
@@ -43,16 +44,4 @@ bindKeys({
 for (let rank = 1; rank <= 10; rank++) bindKeys({ [rank % 10]: () => desk.choice.selectRank(rank) });
 
 const started = desk.start().catch((error) => toast(reason(error), { isError: true }));
-
-// Refreshes run one at a time, and those that pile up meanwhile count as one.
-let refreshing = started;
-let isRefreshDue = false;
-document.addEventListener("jobs:changed", () => {
-  if (isRefreshDue) return;
-  isRefreshDue = true;
-  refreshing = refreshing.then(() => {
-    isRefreshDue = false;
-    const refreshed = desk.refresh().catch(() => {}); // The next change tries again.
-    return Promise.all([refreshed, pause(REFRESH_MILLISECONDS)]);
-  });
-});
+afterJobs(started, () => desk.refresh(), REFRESH_MILLISECONDS);

@@ -1,7 +1,7 @@
 // What each decision does: at once on screen, then on the server.
 import { $$ } from "../dom.js";
 import { toast } from "../toasts.js";
-import { isIdle, send } from "./outbox.js";
+import { isIdle, send } from "../outbox.js";
 
 export class Verdicts {
   // The user's own latest change to each group, which its card may not know of yet.

@@ -1,5 +1,5 @@
 // Cards are fetched before the curator reaches them, so that the next one shows at once.
-import { get } from "../http.js";
+import { get } from "./http.js";
 
 const KEPT_CARDS = 40;
 
@@ -8,8 +8,8 @@ export class Cards {
   #coming = new Map();
   #outdated = new Set();
 
-  constructor(urls) {
-    this.urls = urls;
+  constructor(addressOf) {
+    this.addressOf = addressOf;
   }
 
   ready(id) {
@@ -37,7 +37,7 @@ export class Cards {
 
   fetch(id) {
     if (!this.#coming.has(id)) {
-      const coming = get(`${this.urls}groups/${id}/`).then((response) => response.json());
+      const coming = get(this.addressOf(id)).then((response) => response.json());
       const isWanted = () => this.#coming.get(id) === coming;
       this.#coming.set(id, coming);
       coming.then(

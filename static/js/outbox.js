@@ -1,7 +1,7 @@
 // Sends decisions one by one, in order, until the server has answered each.
 // The screen moves on without waiting for it.
-import { $, pause } from "../dom.js";
-import { post } from "../http.js";
+import { $, pause } from "./dom.js";
+import { post } from "./http.js";
 
 const status = $("#saving");
 const RETRY_MILLISECONDS = 1000;

@@ -1,0 +1,116 @@
+"""The curator's own hierarchy: which group is a kind of which."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from django.db.models import Q
+from django.dispatch import receiver
+
+from curation.concepts.models import Group, Origin, Statement, StatementQuerySet
+from curation.concepts.services import group_add, groups_rely_on, groups_retire
+from curation.history.models import Change
+from curation.history.recording import Recorder, change_kind, change_record, changed
+from curation.projects.models import Project, User
+from ontologies.errors import InputError
+
+HIERARCHY = change_kind("hierarchy", "Hierarchy")
+PARENTS = "parents:"
+
+Link = tuple[int, int]  # A child and its parent.
+
+
+class Links:
+    """All of a project's links, by the ids of their groups."""
+
+    def __init__(self, project: Project) -> None:
+        self.parents: dict[int, list[int]] = defaultdict(list)
+        self.children: dict[int, list[int]] = defaultdict(list)
+        for link in Statement.objects.hierarchy(project).order_by("pk").values_list("head", "tail"):
+            self.add(*link)
+
+    def add(self, child: int, parent: int) -> None:
+        self.parents[child].append(parent)
+        self.children[parent].append(child)
+
+    def lineage(self, group: int) -> set[int]:
+        """Return the group and everything above it."""
+        found, waiting = {group}, [group]
+        while waiting:
+            fresh = set(self.parents.get(waiting.pop(), ())) - found
+            found |= fresh
+            waiting += fresh
+        return found
+
+
+def parent_set(
+    *, group: Group, actor: User, parent: Group | str | None, seen: Collection[int]
+) -> Change:
+    """Put a group under one parent, a new one or none. `seen` are the parents that it had."""
+    with change_record(project=group.project, actor=actor, kind=HIERARCHY) as record:
+        groups_rely_on(record, [group.pk])
+        old = Statement.objects.hierarchy(group.project).filter(head=group)
+        had = set(old.values_list("tail", flat=True))
+        if had != set(seen):
+            raise InputError(f"{group.quoted} was moved meanwhile. Look at it again.")
+        parent = group_add(record, parent) if isinstance(parent, str) else parent
+        where = f"under {parent.quoted}" if parent else "at the top"
+        if had == ({parent.pk} if parent else set()):
+            raise InputError(f"{group.quoted} is {where} already.")
+        links_drop(record, old)
+        links_add(record, [(group.pk, parent.pk)] if parent else [], Origin.BY_HAND)
+        record.describe(f"Put {group.quoted} {where}", link=group.get_absolute_url())
+    return record.change
+
+
+def group_remove(*, group: Group, actor: User) -> Change:
+    """Remove an empty group. Those under it move up to its parents."""
+    with change_record(project=group.project, actor=actor, kind=HIERARCHY) as record:
+        groups_rely_on(record, [group.pk])
+        if group.phrases.filter(live=True).exists():
+            raise InputError(f"“{group}” still has phrases. Move them to another group first.")
+        links = Links(group.project)
+        links_drop(record, links_of(group))
+        above, below = links.parents[group.pk], links.children[group.pk]
+        lifted = [(c, p) for c in below for p in above if p not in links.parents[c]]
+        links_add(record, lifted, Origin.BY_HAND)
+        groups_retire(record, [group.pk])
+        record.describe(f"Removed the empty group “{group}”")
+    return record.change
+
+
+def links_of(group: Group) -> StatementQuerySet:
+    return Statement.objects.hierarchy(group.project).filter(Q(head=group) | Q(tail=group))
+
+
+def links_add(record: Recorder, links: Collection[Link], origin: Origin) -> None:
+    change = record.change
+    _rely_on(record, links)
+    added = Statement.objects.bulk_create(
+        Statement(project=change.project, head_id=c, tail_id=p, origin=origin, actor=change.actor)
+        for c, p in links
+    )
+    record.publish(Statement, (statement.pk for statement in added))
+
+
+def links_drop(record: Recorder, statements: StatementQuerySet) -> None:
+    _rely_on(record, list(statements.values_list("head", "tail")))
+    record.update(statements, live=False)
+
+
+def _rely_on(record: Recorder, links: Collection[Link]) -> None:
+    groups_rely_on(record, {group for link in links for group in link})
+    record.writes(f"{PARENTS}{child}" for child, _ in links)
+
+
+@receiver(changed)
+def refuse_cycles(change: Change, written: list[str], **signal: Any) -> None:
+    """Checked on the outcome, so that no edit, undo or redo can slip past."""
+    if any(key.startswith(PARENTS) for key in written):
+        try:
+            TopologicalSorter(Links(change.project).parents).prepare()
+        except CycleError as error:
+            groups = Group.objects.in_bulk(error.args[1])
+            loop = " under ".join(groups[pk].quoted for pk in reversed(error.args[1]))
+            raise InputError(f"A group cannot lie under itself, and this puts {loop}.") from None

@@ -1,0 +1,184 @@
+"""Fill New phrases and New concepts from the phrases that have no group."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from curation.alignment.loaded import ready_index
+from curation.alignment.models import Target, Verdict
+from curation.alignment.ranking import quick_ranker
+from curation.review.models import Suggestion, fingerprint
+from curation.review.offers import suggestions_offer
+from curation.upkeep.memory import Memory
+from curation.upkeep.models import Policy, Survey
+from curation.upkeep.queues import ASSIGN, CONCEPT
+from curation.upkeep.queues.concepts import CONCEIVING
+from curation.upkeep.queues.filing import ASSIGNING
+from curation.upkeep.snapshot import LOOSE, Snapshot
+from models_ml.grouping.assign import CEILING, Assigner, AssignWeights, Placement
+from models_ml.grouping.clustering import cluster, purity
+from models_ml.grouping.evidence import options
+from models_ml.grouping.intake import place_batch
+from models_ml.grouping.lens import through_lens
+from models_ml.grouping.rule import PROPOSED
+from models_ml.grouping.search import around, quick_rows
+from models_ml.grouping.vocabulary import Terms, Vocabulary, consult
+from models_ml.progress import Stages, ignore_stages
+from models_ml.storage import Integers
+
+OFFERED_GROUPS = 10
+
+
+class Placing:
+    def __init__(self, snapshot: Snapshot, version: str) -> None:
+        self._now, self._project, self._version = snapshot, snapshot.project, version
+        self._memory, self._rule = Memory(self._project), Policy.rule_of(self._project)
+        self._cards = self._project.suggestions.open().filter(kind__in=[ASSIGN, CONCEPT])
+
+    def everything(self, stages: Stages) -> AssignWeights:
+        now, placement, weights = self._now, None, AssignWeights()
+        if len(now.loose) and len(now.filing.rows):
+            placement, weights = place_batch(now.space, now.filing, now.loose, stages)
+        self._offer(now.loose, placement, list(self._cards.values_list("pk", flat=True)), stages)
+        return weights
+
+    def around(self, survey: Survey, group_ids: Collection[int]) -> bool:
+        """Place what has no card, and what is near some groups. Say whether all got a card."""
+        now, most = self._now, quick_rows(2 * len(self._now.rows))
+        is_loose = now.groups == LOOSE
+        row_of = dict(
+            zip(now.corpus.ids[is_loose].tolist(), now.rows[is_loose].tolist(), strict=True)
+        )
+        card_of, rows_of, broken, about = {}, {}, [], []
+        for pk, items, other in self._cards.order_by("-confidence").values_list(
+            "pk", "items", "other"
+        ):
+            if all(item in row_of for item in items):
+                rows_of[pk] = [row_of.pop(item) for item in items]
+                card_of.update(dict.fromkeys(rows_of[pk], pk))
+                about += rows_of[pk] * (other in group_ids)
+            else:
+                broken.append(pk)
+        bare = list(dict.fromkeys(row_of.values()))
+        members = [now.filing.members(group) for group in now.group_places(group_ids)[:most]]
+        seeds = members + [np.array([row]) for row in bare[:most]]
+        nearby = now.loose[around(now.space.vectors, seeds, now.loose)].tolist()
+        chosen = list(dict.fromkeys([*bare, *about, *nearby]))[:most]
+        # A proposed group is judged whole, so that it does not fall apart.
+        renewed = {card_of[row] for row in chosen if row in card_of}
+        rows = np.unique([*chosen, *(row for pk in renewed for row in rows_of[pk])]).astype(
+            np.int64
+        )
+        placement = None
+        if len(rows) and len(now.filing.rows):
+            if survey.number not in now.corpus.lensed:
+                now.corpus.lensed = {survey.number: through_lens(now.space, now.filing)}
+            assigner = Assigner(now.space, now.filing, now.corpus.lensed[survey.number])
+            placement = assigner.place(rows, now.loose, AssignWeights(*survey.assign_weights))
+        self._offer(rows, placement, [*broken, *renewed], ignore_stages)
+        return len(bare) <= most
+
+    def _offer(
+        self, rows: Integers, placement: Placement | None, replacing: list[int], stages: Stages
+    ) -> None:
+        now, memory = self._now, self._memory
+        if placement and (vocabulary := self._vocabulary()):
+            stages("Asking the ontology")
+            placement = consult(placement, [now.space.texts[row] for row in rows], vocabulary)
+        phrases: list[Suggestion] = []
+        together: list[int] = []
+        alone: list[int] = []
+        for line, row in enumerate(rows.tolist()):
+            items = now.phrases([row])
+            is_old = not memory.not_new.isdisjoint(items)
+            may_join = placement and memory.fits_no_group.isdisjoint(items)
+            draft = (
+                self._phrase(row, items, placement, line, is_old)
+                if placement and may_join
+                else None
+            )
+            if draft:
+                phrases.append(draft)
+            else:
+                (alone if is_old else together).append(line)
+        lines = np.array(together, np.int64)
+        clusters = [lines[each] for each in cluster(now.space, rows[lines], stages("Clustering"))]
+        clusters += [np.array([line]) for line in alone]
+        concepts = [self._concept(rows[each], placement, each) for each in clusters]
+        stages("Filling the queues")
+        held = dict(self._cards.values_list("pk", "kind"))
+        for kind, drafts in ((ASSIGNING, phrases), (CONCEIVING, concepts)):
+            own = [pk for pk in replacing if held.get(pk) == kind.key]
+            suggestions_offer(
+                self._project, kind, drafts, replacing=own, known=now.known, version=self._version
+            )
+
+    def _phrase(
+        self, row: int, items: list[int], placement: Placement, line: int, is_old: bool
+    ) -> Suggestion | None:
+        """Return None for a phrase that is a new concept, unless a person said that it `is_old`."""
+        now, rule = self._now, self._rule
+        new, bits = float(placement.new[line]), float(placement.entropy[line])
+        barred = {group for pk in items for group in self._memory.barred.get(pk, ())}
+        lines = placement.groups[line], placement.shares[line], placement.likest[line]
+        offered = [now.option(row, each, 1 - new) for each in options(*lines, OFFERED_GROUPS)]
+        new += sum(share for group, share, *_ in offered if group in barred)
+        offered = [each for each in offered if each[0] not in barred]
+        is_new = bits > rule.threshold if rule.plain else new >= PROPOSED
+        if not offered or (is_new and not is_old):
+            return None
+        return Suggestion(
+            fingerprint=fingerprint(ASSIGN, items),
+            other_id=offered[0][0],
+            summary=now.text(items[0]),
+            score=offered[0][1],
+            proposed=True,
+            has_warning=offered[0][3],
+            mentions=now.mentions(items),
+            items=items,
+            evidence={"options": offered, "new": new} | self._doubt(bits),
+        )
+
+    def _concept(self, rows: Integers, placement: Placement | None, lines: Integers) -> Suggestion:
+        now, new, bits, nearest = self._now, CEILING, 0.0, None
+        items = now.phrases(rows.tolist())
+        if placement:
+            new, bits = float(placement.new[lines].mean()), float(placement.entropy[lines].mean())
+            nearest = int(now.group_ids[np.bincount(placement.groups[lines, 0]).argmax()])
+            if self._memory.fits_no_group.issuperset(items):
+                new = CEILING
+        return Suggestion(
+            fingerprint=fingerprint(CONCEPT, sorted(items)),
+            summary=now.text(items[0]),
+            score=new * purity(now.space, rows),
+            proposed=True,
+            mentions=now.mentions(items),
+            items=items,
+            evidence={"new": new, "nearest": nearest} | self._doubt(bits),
+        )
+
+    def _doubt(self, bits: float) -> dict[str, float]:
+        return {"entropy": round(bits, 2), "is_unsure": bits > self._rule.threshold}
+
+    def _vocabulary(self) -> Vocabulary | None:
+        target = Target.objects.of(self._project).first()
+        if not (target and (index := ready_index(target))):
+            return None
+        ranker = quick_ranker(target, index)
+
+        def of_phrases(texts: Sequence[str]) -> list[Terms]:
+            ranked = ranker.rank({-1 - place: [text] for place, text in enumerate(texts)})
+            return [{each.term_id: each.confidence for each in found} for found, _ in ranked]
+
+        def of_groups(groups: Sequence[int]) -> list[Terms]:
+            ids = self._now.group_ids[list(groups)].tolist()
+            guessed = target.rankings.filter(group__in=ids).values_list(
+                "group", "term", "confidence"
+            )
+            terms = {group: {term: share or 0} for group, term, share in guessed}
+            matches = target.decisions.final().filter(group__in=ids, verdict=Verdict.MATCH)
+            for group, term in matches.values_list("group", "term"):
+                terms.setdefault(group, {})[term] = 1
+            return [terms.get(pk, {}) for pk in ids]
+
+        return Vocabulary(of_phrases, of_groups)
