@@ -1,6 +1,6 @@
 """Time `termloom align` and its peers as whole processes, one after the other.
 
-    python benchmarks/align_speed.py --peers PEERS_VENV/bin/python ONTOLOGY PHRASES [--branch ID]
+    python -m benchmarks.align_speed --peers PEERS_VENV/bin/python ONTOLOGY PHRASES [--branch ID]
 
 Exits 1 if a limit is missed. Needs Linux or macOS. docs/figures.md gives the method.
 """
@@ -11,43 +11,20 @@ import json
 import os
 import random
 import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
-from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
 
+from benchmarks.processes import PEERS, TERMLOOM, Cost, limits_hold, measure, summarise
 from ontologies.formats.ontology import read_ontology
 from ontologies.formats.phrases import guess_columns, read_phrase_table, read_phrases
 
-PEERS = Path(__file__).resolve().parent / "peers"
 MAX_RATIO = 0.5
 MAX_MEGABYTES = 1000
 FIRST, LATER = "Termloom, first run", "Termloom, later run"
 TRANSFORMERS, TFIDF = "sentence-transformers", "text2term TF-IDF"
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-def measure(command: Sequence[str | Path], folder: Path) -> Cost:
-    environment = os.environ | {"TERMLOOM_HOME": str(folder / "home")}
-    with tempfile.TemporaryFile() as log:
-        started = time.monotonic()
-        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.monotonic() - started
-        if status:
-            log.seek(0)
-            sys.exit(f"{command} failed:\n{log.read().decode(errors='replace')}")
-    return Cost(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
 def write_inputs(options: argparse.Namespace, folder: Path) -> None:
@@ -72,7 +49,7 @@ def write_inputs(options: argparse.Namespace, folder: Path) -> None:
 
 
 def compare(options: argparse.Namespace, folder: Path) -> dict[str, list[Cost]]:
-    termloom = [str(Path(sys.executable).with_name("termloom")), "align"]
+    termloom = [TERMLOOM, "align"]
     nearest = [options.peers, PEERS / "nearest_name.py"]
     text2term = [options.peers, PEERS / "text2term_tfidf.py"]
     # Untimed: both models download, the libraries compile, and text2term caches the ontology.
@@ -96,19 +73,16 @@ def compare(options: argparse.Namespace, folder: Path) -> dict[str, list[Cost]]:
 
 def report(costs: dict[str, list[Cost]]) -> bool:
     """Print the figures, and return whether every limit holds."""
-    seconds = {name: statistics.median(run.seconds for run in runs) for name, runs in costs.items()}
-    peaks = {name: max(run.megabytes for run in runs) for name, runs in costs.items()}
-    for name, runs in costs.items():
-        each = ", ".join(f"{run.seconds:.1f}" for run in runs)
-        print(f"{name:24}{seconds[name]:7.1f} s{peaks[name]:7.0f} MB   runs: {each}")
-    checks = [
-        (f"{FIRST} / {TRANSFORMERS}", seconds[FIRST] / seconds[TRANSFORMERS], MAX_RATIO),
-        (f"{LATER} / {TFIDF}", seconds[LATER] / seconds[TFIDF], MAX_RATIO),
-        ("Termloom's peak memory, MB", max(peaks[FIRST], peaks[LATER]), MAX_MEGABYTES),
-    ]
-    for name, value, limit in checks:
-        print(f"{name}: {value:.2f} (limit {limit}) {'holds' if value <= limit else 'MISSED'}")
-    return all(value <= limit for _, value, limit in checks)
+    found = summarise(costs)
+    seconds = {name: cost.seconds for name, cost in found.items()}
+    peak = max(found[FIRST].megabytes, found[LATER].megabytes)
+    return limits_hold(
+        [
+            (f"{FIRST} / {TRANSFORMERS}", seconds[FIRST] / seconds[TRANSFORMERS], MAX_RATIO),
+            (f"{LATER} / {TFIDF}", seconds[LATER] / seconds[TFIDF], MAX_RATIO),
+            ("Termloom's peak memory, MB", peak, MAX_MEGABYTES),
+        ]
+    )
 
 
 def main() -> int:

@@ -76,7 +76,7 @@ def time_keys(page: Page, when: str) -> None:
         page.wait_for_timeout(PAUSE_MILLISECONDS)
         page.keyboard.press("Enter")
     expect(page.locator("#saving")).to_have_text("Saved")
-    report(f"Enter to the next group, {when}", page.evaluate("delays"))
+    report(f"Enter to the next card, {when}", page.evaluate("delays"))
 
 
 def report(step: str, delays: list[float]) -> None:

@@ -1,9 +1,10 @@
 """Make an `assign` suite and an `audit` suite from any ontology, to try other domains.
 
-    python benchmarks/plant_suites.py ONTOLOGY FOLDER NAME [--siblings] [--groups 300]
+    python benchmarks/plant_suites.py ONTOLOGY FOLDER NAME [--siblings] [--groups 300] [--size N]
 
 A group is one term's names or, with --siblings, the labels of one term's children. The suites
-have the layout of the public ones: command.txt, the inputs and gold.tsv.
+have the layout of the public ones: command.txt, the inputs and gold.tsv. With --size, each group
+gets exactly so many phrases, by adding words to its own: that is for timing.
 """
 
 import argparse
@@ -13,6 +14,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from models_ml.text.normalise import normalise
 from ontologies.formats.ontology import read_ontology
 
 MIN_SIZE, MAX_SIZE = 3, 40
@@ -22,7 +24,7 @@ MISFILED, HALVED, FUSED = 0.04, 0.04, 0.04
 Groups = dict[str, list[str]]
 
 
-def groups_of(path: Path, siblings: bool, count: int, chance: random.Random) -> Groups:
+def groups_of(path: Path, siblings: bool, count: int, fewest: int, chance: random.Random) -> Groups:
     found = defaultdict(list)
     for term in read_ontology(path).branch(""):
         if not siblings:
@@ -32,12 +34,25 @@ def groups_of(path: Path, siblings: bool, count: int, chance: random.Random) -> 
     uses = Counter(text.lower() for texts in found.values() for text in texts)
     distinct = [[text for text in texts if uses[text.lower()] == 1] for texts in found.values()]
     usable = [chance.sample(texts, len(texts))[:MAX_SIZE] for texts in distinct]
-    usable = [texts for texts in usable if len(texts) >= MIN_SIZE]
+    usable = [texts for texts in usable if len(texts) >= fewest]
     # Neighbours in the file are often alike, as a curator's groups are.
     start = chance.randrange(max(len(usable) - 2 * count, 1))
     nearby = usable[start : start + 2 * count]
     chosen = chance.sample(nearby, min(count, len(nearby)))
     return {f"g{number}": texts for number, texts in enumerate(chosen)}
+
+
+def padded(groups: Groups, size: int, chance: random.Random) -> Groups:
+    words = sorted({word for texts in groups.values() for text in texts for word in text.split()})
+    taken = {normalise(text) for texts in groups.values() for text in texts}
+    filled = {name: texts[:size] for name, texts in groups.items()}
+    for name, texts in filled.items():
+        while len(texts) < size:
+            text = f"{chance.choice(groups[name])} {chance.choice(words)}"
+            if normalise(text) not in taken:
+                taken.add(normalise(text))
+                texts.append(text)
+    return filled
 
 
 def plant_assign(groups: Groups, folder: Path, chance: random.Random) -> None:
@@ -97,10 +112,14 @@ def main() -> None:
     parser.add_argument("name")
     parser.add_argument("--siblings", action="store_true")
     parser.add_argument("--groups", type=int, default=300)
+    parser.add_argument("--size", type=int)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     chance = random.Random(options.seed)
-    groups = groups_of(options.ontology, options.siblings, options.groups, chance)
+    fewest = 2 if options.size else MIN_SIZE
+    groups = groups_of(options.ontology, options.siblings, options.groups, fewest, chance)
+    if options.size:
+        groups = padded(groups, options.size, chance)
     plant_assign(groups, options.folder / f"{options.name}-assign", chance)
     plant_audit(groups, options.folder / f"{options.name}-audit", chance)
 

@@ -2,6 +2,7 @@
 
 from curation.alignment.decisions import verdict_subject
 from curation.alignment.models import Decision, Verdict
+from curation.alignment.rechecks import baseline_move
 from curation.concepts.models import Group
 from curation.concepts.reshaping import BELONGINGS, Belongings, Consequence
 from curation.history.recording import Recorder
@@ -47,6 +48,8 @@ def _carry(record: Recorder, kept: Group, merged: Group) -> None:
         record.update(rows, **({"group_id": kept.pk} if carries else {"live": False}))
         groups = (merged, kept) if carries else (merged,)
         record.writes(verdict_subject(decision.target, group.pk) for group in groups)
+        if carries and decision.verdict == Verdict.MATCH:
+            baseline_move(decision, kept)
 
 
 BELONGINGS.append(Belongings(_subjects, _foresee, _carry))

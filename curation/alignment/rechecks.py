@@ -9,6 +9,7 @@ from django.dispatch import receiver
 
 from curation.alignment.decisions import Choice, decision_write
 from curation.alignment.models import Decision, Ranking, Target, Verdict
+from curation.concepts.models import Group
 from curation.concepts.tallies import subject_ids
 from curation.history.models import Change
 from curation.history.recording import Recorder, changed, last_change, last_write
@@ -33,6 +34,13 @@ def baselines_carry(target: Target, rankings: Sequence[Ranking]) -> None:
             is_edited = old.revision != new.revision and old.digest != new.digest
             if is_edited and old.term and old.baseline[:1] != [decision]:
                 new.baseline = [decision, old.digest, old.term]
+
+
+def baseline_move(match: Decision, to: Group) -> None:
+    """A match that goes to another group was made with its old group's phrases."""
+    rankings = match.target.rankings
+    if old := rankings.filter(group=match.group).values_list("digest", "term").first():
+        rankings.filter(group=to).update(baseline=[match.pk, *old])
 
 
 def rechecks_renew(target: Target, groups: Collection[int]) -> None:

@@ -1,16 +1,17 @@
 """Create and rename groups, and move phrases between them."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, count
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef
 
-from curation.concepts.models import Group, PhraseQuerySet
+from curation.concepts.models import Group, Phrase, PhraseQuerySet
 from curation.concepts.tallies import LOOSE
 from curation.history.models import Change, Undoable
-from curation.history.recording import Recorder, change_kind, change_record
+from curation.history.recording import Edit, Recorder, change_kind, change_record
 from curation.history.wording import counted
 from curation.projects.models import Project, User
 from ontologies.batches import batches
@@ -58,12 +59,11 @@ def group_edit(*, group: Group, actor: User, name: str, definition: str, seen: i
         if record.written_since(f"name:{group.pk}", seen):
             raise InputError(f"This group was edited meanwhile, and is now called “{group}”.")
         if name != group.name:
-            _take_name(record, name)
-            record.writes([_name_subject(group.project, group.name)])
+            group_rename(record, group, name)
             summary = f"Renamed “{group}” to “{name}”"
         else:
             summary = f"Changed the definition of “{group}”"
-        record.update(Group.objects.filter(pk=group.pk), name=name, definition=definition)
+        record.update(Group.objects.filter(pk=group.pk), definition=definition)
         record.writes([f"name:{group.pk}"])
         record.describe(summary, link=group.get_absolute_url())
     return record.change
@@ -87,21 +87,28 @@ def phrases_expect(phrases: PhraseQuerySet, expected: int) -> None:
         raise InputError("The selected phrases have changed meanwhile. Select them again.")
 
 
-def phrases_refile(
-    record: Recorder, phrases: PhraseQuerySet, group: Group, *, spared: Collection[int] = ()
-) -> str:
-    """Return words for what was moved. A group that is left with nobody's work in it goes."""
-    moving = phrases.exclude(group=group)
-    left = list(moving.values_list("pk", "group", "text"))
-    if not left:
+def phrases_refile(record: Recorder, phrases: PhraseQuerySet, group: Group) -> str:
+    """Return words for what was moved."""
+    moving = list(phrases.exclude(group=group).values_list("pk", "group", "text"))
+    if not moving:
         raise InputError(f"These phrases are already in “{group}”.")
-    sources = {source for _, source, _ in left if source is not None}
-    groups_rely_on(record, sources | {group.pk})
-    record.writes(f"members:{pk}" for pk in sources | {group.pk})
-    record.writes(f"{LOOSE}{pk}" for pk, source, _ in left if source is None)
-    record.update(moving, group_id=group.pk)
-    groups_retire(record, _abandoned(sources.difference(spared)))
-    return f"“{left[0][2]}”" if len(left) == 1 else counted(len(left), "phrase")
+    moves_apply(record, [(pk, source, group.pk) for pk, source, _ in moving])
+    return f"“{moving[0][2]}”" if len(moving) == 1 else counted(len(moving), "phrase")
+
+
+def moves_apply(record: Recorder, moves: Iterable[tuple[int, int | None, int]]) -> None:
+    """Take ids of a phrase, its group and its new one. A group left with nobody's work goes."""
+    routes = defaultdict(list)
+    for phrase, source, destination in moves:
+        routes[source, destination].append(phrase)
+    groups = {group for route in routes for group in route if group is not None}
+    groups_rely_on(record, groups)
+    record.writes(f"members:{pk}" for pk in groups)
+    for (source, destination), ids in routes.items():
+        record.writes(f"{LOOSE}{pk}" for pk in ids if source is None)
+        before, after = {"group_id": source}, {"group_id": destination}
+        record.apply(Edit(model=Phrase._meta.label, ids=ids, before=before, after=after))
+    groups_retire(record, _abandoned({source for source, _ in routes if source is not None}))
 
 
 def group_add(record: Recorder, name: str) -> Group:
@@ -110,6 +117,12 @@ def group_add(record: Recorder, name: str) -> Group:
     groups_insert(record.change.project, [group])
     groups_publish(record, [group])
     return group
+
+
+def group_rename(record: Recorder, group: Group, name: str) -> None:
+    _take_name(record, name)
+    record.update(Group.objects.filter(pk=group.pk), name=name)
+    record.writes([_name_subject(group.project, group.name), f"name:{group.pk}"])
 
 
 def unused_name(project: Project, name: str) -> str:

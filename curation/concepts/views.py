@@ -21,7 +21,7 @@ from curation.projects.http import ProjectRequest, go_back, whole_number
 GROUPS_A_PAGE = 100
 PHRASES_A_PAGE = 50
 OFFERED_GROUPS = 8
-PREVIEWED_PHRASES = 30
+PREVIEWED_PHRASES = 15
 
 
 def groups(request: ProjectRequest) -> HttpResponse:

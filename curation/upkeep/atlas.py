@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from django.db.models.functions import Length
 
 from curation.concepts.import_plan import imports_subject
 from curation.concepts.models import Group, Phrase
@@ -51,11 +52,13 @@ def map_data(project: Project, layout: Arrays) -> dict[str, Any]:
     points = dict(
         zip(layout["ids"].tolist(), layout["points"].astype(float).round(4).tolist(), strict=True)
     )
-    phrases = Phrase.objects.of(project).by_mentions().values_list("pk", "group", "text")
+    phrases = Phrase.objects.of(project).order_by("-count", Length("text"))
     groups = Group.objects.of(project).values_list("pk", "name", "lead")
     return {
         "phrases": [
-            [pk, group, text[:120], *points[pk]] for pk, group, text in phrases if pk in points
+            [pk, group, text[:120], *points[pk]]
+            for pk, group, text in phrases.values_list("pk", "group", "text")
+            if pk in points
         ],
         "groups": {pk: Group.hint_for(name, lead) or name for pk, name, lead in groups},
     }

@@ -111,10 +111,10 @@ def _parents(
         if match.group not in placed and match.kind in (MatchKind.EXACT, MatchKind.BROAD):
             term = positions[match.term]
             above[match] = [term] if match.kind == MatchKind.BROAD else hierarchy.parents(term)
-    siblings = defaultdict(set)
+    siblings = defaultdict(set)  # Groups with one exact term count once: they are for merging.
     for match, terms in above.items():
         for term in terms:
-            siblings[term].add(match.group)
+            siblings[term].add((match.term, match.group if match.kind == MatchKind.BROAD else 0))
     children = defaultdict(list)
     for match, terms in above.items():
         higher = {each for term in terms for each in hierarchy.lineage(term)} & holders.keys()
@@ -131,11 +131,12 @@ def _parents(
                 placed.add(match.group)
     for term, below in children.items():
         items, key = [match.group for match in below], index.term_ids[term]
+        names = below[0].label + f" and {len(items) - 1:,} more" * (len(items) > 1)
         if term in holders or len(items) > 1:
             yield Suggestion(
                 fingerprint=fingerprint(PARENT, key, holders.get(term), items),
                 other_id=holders.get(term),
-                summary=below[0].label + f" and {len(items) - 1:,} more" * (len(items) > 1),
+                summary=names if term in holders else f"{names} → {index.label(term)}",
                 score=UNDER_A_GROUP if term in holders else UNDER_A_TERM,
                 proposed=True,
                 has_warning=term not in holders,  # Its match is not made unread.

@@ -12,6 +12,7 @@ from curation.jobs.services import job_start
 from curation.projects.models import Project
 from curation.review.models import Suggestion
 from curation.upkeep.queues import CONCEPT, SPLIT
+from models_ml.alignment.candidates import Candidate
 
 CANDIDATES = 6
 PHRASES_A_GROUP = 30
@@ -67,13 +68,13 @@ def name_cards(run: Run, wanted: int) -> None:
     for card in cards:
         card.terms = {"stamp": stamp, "target": target.pk, "version": ranker.tag, "lists": []}
     for (card, _), (found, _) in zip(parts, ranked, strict=True):
-        card.terms["lists"].append(
-            [
-                [each.term_id, each.label, each.confidence, bool(each.clashes or each.ambiguous)]
-                for each in found[:CANDIDATES]
-            ]
-        )
+        card.terms["lists"].append([_stored(each) for each in found[:CANDIDATES]])
     Suggestion.objects.bulk_update(cards, ["terms"])
+
+
+def _stored(each: Candidate) -> tuple[str, str, float, bool, str]:
+    is_warned = bool(each.clashes or each.ambiguous)
+    return each.term_id, each.label, each.confidence, is_warned, each.matched_text
 
 
 def _stamp(target: Target) -> str:

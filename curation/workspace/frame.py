@@ -20,6 +20,7 @@ SCREENS = (
     ("history:history", "History", "clock-history"),
     ("workspace:settings", "Settings", "gear"),
 )
+PARTS_OF_SCREENS = {"upkeep:map": "concepts:groups", "concepts:merge": "concepts:groups"}
 
 
 def frame(request: HttpRequest) -> dict[str, Any]:
@@ -37,5 +38,7 @@ def frame(request: HttpRequest) -> dict[str, Any]:
         }
         return [(*screen, counts.get(screen[0], 0)) for screen in SCREENS]
 
+    view = request.resolver_match.view_name if request.resolver_match else ""
+    screen = PARTS_OF_SCREENS.get(view, view)
     projects = Project.objects.filter(memberships__user=request.user.pk)
-    return {"project": project, "projects": projects, "screens": screens}
+    return {"project": project, "projects": projects, "screens": screens, "screen": screen}

@@ -22,7 +22,7 @@ IS_NEW = Linear(
 )
 MOST_COMPANY = 1.5  # Unfiled phrases for each filed one. Lessons cannot have more.
 FAR = 0.35  # A cosine under which phrases hardly ever belong together.
-CLASH_COSINE = 0.4
+CHECKED_FOR_CLASHES = 4  # The first groups of a line.
 CEILING = 0.995
 
 
@@ -97,8 +97,7 @@ class Assigner:
         blocks = slices(len(rows), 512)
         plain = joined([self._plain.compare(rows[b], evidence.groups[b]) for b in blocks])
         clash = np.zeros(evidence.groups.shape, np.float32)
-        alike = (evidence.features["nearest"] > CLASH_COSINE) & (evidence.likest >= 0)
-        for line, place in np.argwhere(alike).tolist():
+        for line, place in np.argwhere(evidence.likest[:, :CHECKED_FOR_CLASHES] >= 0).tolist():
             clash[line, place] = bool(self._space.clashes(rows[line], evidence.likest[line, place]))
         evidence.features.update(lens=evidence.features["centre"] - plain["centre"], clash=clash)
         everyone = neighbours(self._vectors, rows, np.concatenate([filed, company]))

@@ -163,10 +163,12 @@ def _moves(filing: Filing, found: Doubts, rule: Rule, merges: list[Merge]) -> li
     is_elsewhere = found.shares[:, 0] > found.own_share
     # Of a phrase's two groups, the one that fits it worse is probably a mistake.
     is_twin = is_elsewhere & (filing.entries(rows, found.groups[:, 0]) >= 0)
+    # If the two are one group, a merge says it better.
+    same = {frozenset(merge.groups) for merge in merges if merge.confidence >= PROPOSED}
+    for line in np.flatnonzero(is_twin):
+        is_twin[line] = frozenset((own[line], found.groups[line, 0])) not in same
     misfiled = np.maximum(found.misfiled, is_twin * PROPOSED)
     listed = is_elsewhere | (misfiled >= LEAST_LISTED) | (found.entropy > rule.threshold)
-    # One merge says it better than a move for each phrase.
-    same = {frozenset(merge.groups) for merge in merges if merge.confidence >= PROPOSED}
     return [
         Move(
             int(rows[line]),
@@ -177,5 +179,4 @@ def _moves(filing: Filing, found: Doubts, rule: Rule, merges: list[Merge]) -> li
             options(found.groups[line], found.shares[line], found.likest[line], OPTIONS),
         )
         for line in np.flatnonzero(listed).tolist()
-        if frozenset((own[line], found.groups[line, 0])) not in same
     ]

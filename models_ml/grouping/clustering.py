@@ -40,7 +40,7 @@ def typical_first(space: Space, rows: Integers) -> Integers:
     """Order positions so that the first makes a good name: central, and short."""
     vectors = space.vectors[rows]
     words = np.array([space.keys[row].count(" ") + 1 for row in rows])
-    return np.argsort(0.03 * words - vectors @ vectors.mean(axis=0), kind="stable")
+    return np.argsort(0.05 * words - vectors @ vectors.mean(axis=0), kind="stable")
 
 
 def _labels(space: Space, rows: Integers) -> Integers:

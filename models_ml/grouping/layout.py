@@ -20,7 +20,9 @@ def lay_out(vectors: Floats) -> Floats:
         marks, others = order[:LANDMARKS], order[LANDMARKS:]
         reduced = PCA(min(AXES, len(marks) - 1), random_state=0).fit_transform(vectors[marks])
         perplexity = min(20, (len(marks) - 1) / 3)
-        model = TSNE(perplexity=perplexity, metric="cosine", max_iter=500, random_state=0)
+        model = TSNE(
+            perplexity=perplexity, metric="cosine", max_iter=400, angle=0.8, random_state=0
+        )
         points[marks] = model.fit_transform(reduced)
         places, cosines = nearest(vectors, others, vectors, marks, 1)
         reach = points[marks].std() / 25 * np.sqrt((1.02 - cosines).clip(0))

@@ -5,7 +5,7 @@ import numpy as np
 from models_ml.odds import Features, Linear, Named, log_odds, sigmoid, weigh
 
 FEWEST_PLANTED = 8
-USUAL_WEIGHT = 100  # The usual rate counts for so many cases.
+USUAL_WEIGHT = 50  # The usual rate counts for so many cases.
 SLIPS = 0.01
 
 
@@ -16,7 +16,8 @@ def learn_from_planted(model: Linear, real: Features, planted: Features, usual: 
     """
     count, examples = len(real["base"]), len(planted["base"])
     weights, rate = model.start, usual
-    faulty, luck = np.zeros(count, np.float32), np.random.default_rng(0).random(count)
+    faulty = sigmoid(weigh(real, weights) + log_odds(np.array(rate)))
+    luck = np.random.default_rng(0).random(count)
     for _ in range(3 if min(count, examples) >= FEWEST_PLANTED else 0):
         sound = luck >= faulty
         features = {name: np.concatenate([real[name][sound], planted[name]]) for name in real}

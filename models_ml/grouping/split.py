@@ -15,7 +15,7 @@ from models_ml.odds import Flags, Linear, Named, sigmoid, weigh
 from models_ml.storage import Floats, Integers
 
 ARE_TWO = Linear(
-    start={"base": 0, "across": -8, "closest": -5, "within": 5, "smaller": 1, "between": 1},
+    start={"base": 0, "across": -10, "closest": -6, "within": 5, "smaller": 2, "between": 1.2},
     spreads={"base": 3, "across": 4, "closest": 4, "within": 4, "smaller": 1, "between": 1},
 )
 USUAL_FUSED = 0.04
@@ -89,7 +89,8 @@ def _between(profiles: Profiles, centres: Floats, own: float) -> Floats:
     cosines = nearest(flat, np.arange(len(flat)), profiles.centres, profiles.filled, RIVALS)[1]
     apart = (centres[:, 0] * centres[:, 1]).sum(axis=1)
     nearer = (cosines.reshape(len(centres), 2, -1) > apart[:, None, None]).sum(axis=2)
-    return np.asarray(np.log1p((nearer - own).clip(0)).mean(axis=1) - 2, np.float32)
+    most = np.log(cosines.shape[1])  # Among few groups, few can lie between.
+    return np.asarray(np.log1p((nearer - own).clip(0)).mean(axis=1) - 0.5 * most, np.float32)
 
 
 def _best_cut(block: Block) -> Flags:

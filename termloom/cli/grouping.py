@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -20,9 +21,9 @@ from models_ml.grouping.vocabulary import Terms, Vocabulary, consult
 from models_ml.progress import Stages
 from models_ml.text.encoders import Encoder
 from models_ml.text.sources import choose_source
-from ontologies.errors import InputError
+from ontologies.errors import FormatError, InputError
 from termloom.cli.console import check_output, progress_bars, tell, write_table
-from termloom.cli.inputs import open_encoder, open_index, read_groups, read_rows
+from termloom.cli.inputs import grouped, open_encoder, open_index, read_rows
 from termloom.home import cache_folder
 
 ASSIGN_HEADER = ("phrase", "rank", "group", "confidence", "new_concept", "entropy", "warnings")
@@ -38,7 +39,7 @@ def assign_files(options: Namespace) -> None:
         raise InputError(f"--top can be {CANDIDATES} at most.")
     if options.branch and not options.ontology:
         raise InputError("--branch needs --ontology.")
-    groups = dict(sorted(read_groups(options.groups).items()))
+    groups = _read_own_groups(options.groups)
     phrases = list(dict.fromkeys(row.text for row in read_rows(options.phrases)))
     with progress_bars() as stages:
         space, filing, encoder = _prepare(options, groups, phrases, stages)
@@ -55,7 +56,7 @@ def assign_files(options: Namespace) -> None:
 
 def audit_file(options: Namespace) -> None:
     check_output(options.output, inputs=[options.groups])
-    groups = dict(sorted(read_groups(options.groups).items()))
+    groups = _read_own_groups(options.groups)
     rule = Rule(options.entropy, plain=True) if options.entropy else Rule()
     with progress_bars() as stages:
         space, filing, _ = _prepare(options, groups, [], stages)
@@ -66,6 +67,14 @@ def audit_file(options: Namespace) -> None:
         tell("No group has two different phrases, so only merges can be found.")
     rows = sorted(_audit_rows(space, groups, found, rule), key=lambda row: (row[0], -row[4]))
     write_table(options.output, [AUDIT_HEADER, *((*r[:4], f"{r[4]:.6f}", r[5]) for r in rows)])
+
+
+def _read_own_groups(path: Path) -> Groups:
+    rows = read_rows(path)
+    if not any(row.group or row.code for row in rows):
+        cause = "there is no column of groups. Give it the header `group`."
+        raise FormatError(path.name, cause)
+    return dict(sorted(grouped(rows).items()))
 
 
 def _prepare(

@@ -26,8 +26,12 @@ def read_rows(path: Path) -> list[PhraseRow]:
 
 
 def read_groups(path: Path) -> dict[str, list[str]]:
+    return grouped(read_rows(path))
+
+
+def grouped(rows: Iterable[PhraseRow]) -> dict[str, list[str]]:
     groups = defaultdict(list)
-    for row in read_rows(path):
+    for row in rows:
         groups[row.group_key].append(row.text)
     return {group: list(dict.fromkeys(texts)) for group, texts in groups.items()}
 

@@ -3,7 +3,9 @@ from django.test import Client
 
 from curation.projects.models import Role, User
 from curation.projects.services import project_create
-from tests.curation.workshop import PHRASES, Workshop
+from tests import household
+from tests.curation.reviewing import Reviewer
+from tests.curation.workshop import PHRASES, Workshop, run_jobs
 
 
 def signed_in(user):
@@ -42,3 +44,26 @@ def teammate(shop):
 def outsider(shop):
     user = User.objects.create_user("outsider")
     return Workshop(signed_in(user), project_create(owner=user, name="Elsewhere"))
+
+
+@pytest.fixture
+def blank(empty):
+    return Reviewer(empty.client, empty.project)
+
+
+@pytest.fixture
+def house(blank):
+    """Sound groups and an ontology, with the jobs done."""
+    return _furnished(blank, household.GROUPS)
+
+
+@pytest.fixture
+def faulty(blank):
+    return _furnished(blank, household.with_faults())
+
+
+def _furnished(reviewer, groups):
+    reviewer.add_phrases(household.table(groups))
+    reviewer.add_ontology(household.ONTOLOGY, branch="", name="house.tsv")
+    run_jobs()
+    return reviewer

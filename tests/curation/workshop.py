@@ -93,8 +93,8 @@ class Workshop:
     def preview(self, content, name="phrases.csv"):
         return upload(self.client, self.url("concepts:add_phrases"), content, name)
 
-    def add_phrases(self, content):
-        return confirm(self.client, self.preview(content))
+    def add_phrases(self, content, groupless="own"):
+        return confirm(self.client, self.preview(content), groupless=groupless)
 
     def add_ontology(self, content=ONTOLOGY, branch="T:1", name="t.obo"):
         waiting = upload(self.client, self.url("alignment:choose_ontology"), content, name)

@@ -30,14 +30,14 @@ def _card(suggestion: Suggestion) -> Card:
         why.append(doubt_in_words(evidence["entropy"]))
     name = unused_name(project, suggestion.summary)
     return Card(
-        question=f"Make a group of {what}" + ", with" * bool(options),
+        question=f"Make a group of {what}" + ", matched to" * bool(options),
         before=[Box("Ungrouped", phrase_chips(items, tick=True), len(items))],
         after=[Box(name, note="A new group of the ticked phrases", is_named_here=True)],
         options_title="Its term",
         options=[*options, LATER] if options else [],
         chosen=0 if is_sure else len(options),
         why=why if evidence["nearest"] else ["There are no groups yet, and these are alike."],
-        picker="An existing group",
+        picker="Existing group",
         is_incomplete=terms_are_due(suggestion),
     )
 
@@ -50,18 +50,19 @@ def _term_options(suggestion: Suggestion) -> list[Option]:
     exact = target.decisions.final().filter(verdict=Verdict.MATCH, kind="exact")
     matches = exact.filter(term__in=[term for term, *_ in candidates]).select_related("group")
     holders = {match.term: match.group for match in matches}
-    for term, label, confidence, is_warned in candidates:
+    for term, label, confidence, is_warned, matched in candidates:
         warning = "ambiguous, or differs in negation, side or number" * is_warned
         if term in holders:
             warning = f"{holders[term].quoted} has this term"
-        options.append(Option(term, label, term, confidence, warning))
+        detail = term if matched in ("", label) else f"{term} · like “{matched}”"
+        options.append(Option(term, label, detail, confidence, warning))
     return options
 
 
 def _accept(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome:
     ids, project = answer.ticked(suggestion.items), record.change.project
     group = answer.to or group_add(record, answer.name or unused_name(project, suggestion.summary))
-    phrases_file(record, ids, group)
+    phrases_file(record, suggestion, ids, group)
     phrases = counted(len(ids), "phrase")
     summary = f"Added {phrases} to {group.quoted}" if answer.to else f"Made “{group}” of {phrases}"
     if answer.option and not answer.to:
@@ -69,7 +70,7 @@ def _accept(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome
         target = project.targets.filter(pk=found.get("target")).first()
         if target is None:
             raise WithdrawnError
-        shown = [(term, confidence) for term, _, confidence, _ in found["lists"][0]]
+        shown = [(term, confidence) for term, _, confidence, *_ in found["lists"][0]]
         choice = Choice(
             verdict=Verdict.MATCH, term=answer.option, shown=shown, model_version=found["version"]
         )

@@ -1,17 +1,17 @@
 """New phrases and Reassign: both offer ranked groups for one phrase."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from curation.concepts.models import Group, Phrase, PhraseQuerySet
-from curation.concepts.services import group_add, phrases_refile
+from curation.concepts.models import Group, Phrase
+from curation.concepts.services import group_add, moves_apply
 from curation.history.recording import Recorder
 from curation.review.cards import Box, Card, Option, group_boxes, phrase_chips
 from curation.review.kinds import Answer, Kind, Outcome, WithdrawnError, register
 from curation.review.models import Suggestion
 from curation.upkeep.queues import ASSIGN, REASSIGN, notices
 from ontologies.batches import batches
+from ontologies.errors import InputError
 
 CLASH = "its nearest phrase differs in negation, side or number"
 NEW_CHIPS = 3
@@ -25,9 +25,10 @@ def still_in_place(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
     return [s for s in suggestions if all(places.get(pk, 0) == s.group_id for pk in s.items)]
 
 
-def phrases_file(record: Recorder, ids: Sequence[int], group: Group) -> None:
-    for batch in batches(ids):
-        phrases_refile(record, _phrases(batch), group)
+def phrases_file(record: Recorder, suggestion: Suggestion, ids: Sequence[int], to: Group) -> None:
+    if to == suggestion.group:
+        raise InputError(f"It is in {to.quoted} already. To keep it there, reject the suggestion.")
+    moves_apply(record, [(pk, suggestion.group_id, to.pk) for pk in ids])
 
 
 def lessons(suggestion: Suggestion, answer: Answer, to: Group) -> dict[str, object]:
@@ -36,10 +37,6 @@ def lessons(suggestion: Suggestion, answer: Answer, to: Group) -> dict[str, obje
 
 def doubt_in_words(bits: float) -> str:
     return f"Entropy {bits:.1f} bits: as unsure as a blind choice among {2**bits:.0f} groups."
-
-
-def _phrases(ids: Sequence[int]) -> PhraseQuerySet:
-    return Phrase.objects.filter(pk__in=ids, live=True)
 
 
 def _options(suggestion: Suggestion) -> list[Option]:
@@ -74,6 +71,9 @@ def _reassign_card(suggestion: Suggestion) -> Card:
     items, evidence, group = suggestion.items, suggestion.evidence, suggestion.group
     assert group
     now = group_boxes([group], without=items)[group.pk]
+    if now.chips and group.hint == suggestion.summary:  # A stray says nothing of its group.
+        group.lead = now.chips[0].text
+        now.title = group.title
     now.chips = phrase_chips(items, tick=True, is_new=True) + now.chips
     share = "under 1%" if evidence["own"] < 0.01 else f"{evidence['own']:.0%}"
     why = [f"Judged by the other phrases alone, its present group gets {share}."]
@@ -100,7 +100,7 @@ def _accept(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome
     to = to or Group.objects.filter(pk=offered.get(answer.option or "", 0)).first()
     if to is None:
         raise WithdrawnError
-    phrases_file(record, ids, to)
+    phrases_file(record, suggestion, ids, to)
     verb = f"Moved “{suggestion}” from {suggestion.group.quoted}" if suggestion.group else None
     summary = f"{verb or f'Added “{suggestion}”'} to {to.quoted}"
     # A Reassign card's confidence is that the phrase is misfiled, wherever it belongs.
@@ -109,15 +109,8 @@ def _accept(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome
 
 
 def _accept_all(record: Recorder, suggestions: Sequence[Suggestion]) -> None:
-    arriving: dict[Group, list[int]] = defaultdict(list)
-    for suggestion in suggestions:
-        assert suggestion.other
-        arriving[suggestion.other] += suggestion.items
-    # A group that others are still to enter must not go when its last phrase leaves.
-    spared = {group.pk for group in arriving}
-    for group, ids in arriving.items():
-        for batch in batches(ids):
-            phrases_refile(record, _phrases(batch), group, spared=spared)
+    moves = [(pk, s.group_id, s.other_id) for s in suggestions for pk in s.items if s.other_id]
+    moves_apply(record, moves)
 
 
 ASSIGNING = register(

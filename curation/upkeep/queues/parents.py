@@ -1,6 +1,7 @@
 """Parents: places in the curator's own hierarchy, taken from the target's."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from curation.alignment.decisions import Choice, decision_write
 from curation.alignment.models import Target, Verdict
@@ -9,7 +10,7 @@ from curation.concepts.models import Group, Origin, Statement
 from curation.concepts.services import group_add, unused_name
 from curation.history.recording import Recorder
 from curation.history.wording import counted
-from curation.review.cards import MOST_TICKS, Box, Card, Chip
+from curation.review.cards import MOST_TICKS, Box, Card, Chip, group_boxes
 from curation.review.kinds import Answer, Kind, Outcome, register
 from curation.review.models import Suggestion
 from curation.upkeep.queues import PARENT, notices
@@ -35,10 +36,10 @@ def _card(suggestion: Suggestion) -> Card:
     what = groups[items[0]].quoted if len(items) == 1 else f"these {len(items):,} groups"
     label, note = (
         evidence["label"],
-        f"Matched to {evidence['label']}, with the ticked groups under it",
+        f"Matched to {evidence['label']}",
     )
     if parent:
-        after = Box(parent.title, note=note, link=parent.get_absolute_url())
+        after = replace(group_boxes([parent])[parent.pk], note=note)
     else:
         after = Box(unused_name(suggestion.project, label), note=note, is_named_here=True)
     return Card(

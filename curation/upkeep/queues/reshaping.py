@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from curation.alignment.models import Verdict
 from curation.concepts.models import Group, Phrase
 from curation.concepts.reshaping import merge_consequences, merge_into, split_off
-from curation.concepts.services import unused_name
+from curation.concepts.services import group_rename, unused_name
 from curation.history.recording import Recorder
 from curation.review.cards import SAMPLE, Box, Card, Option, group_boxes, phrase_chips
 from curation.review.kinds import Answer, Kind, Outcome, register
@@ -43,9 +43,9 @@ def _merge_card(suggestion: Suggestion) -> Card:
         kept, merged = _pair(suggestion, value)
         arriving = [chip._replace(is_new=True) for chip in boxes[merged.pk].chips]
         chips = boxes[kept.pk].chips[: SAMPLE // 2] + arriving[: SAMPLE // 2]
-        after = Box(kept.title, chips, kept.size + merged.size)
+        after = Box(kept.name, chips, kept.size + merged.size, is_named_here=True)
         consequences = merge_consequences(kept, merged)
-        label, detail = f"{merged.quoted} into {kept.quoted}", f"keeps the name and id of “{kept}”"
+        label, detail = f"{merged.quoted} into {kept.quoted}", f"keeps the id of “{kept}”"
         options.append(Option(value, label, detail, after=[after], consequences=consequences))
     if "label" in evidence:
         why = [f"Both are matched to {evidence['label']} as the same concept."]
@@ -65,7 +65,11 @@ def _merge(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome:
     kept, merged = _pair(suggestion, answer.option)
     if answer.option is None and any(each.is_loss for each in merge_consequences(kept, merged)):
         raise InputError("Nobody's work is dropped unread.")
-    return Outcome(merge_into(record, kept, merged), kept.get_absolute_url())
+    summary = merge_into(record, kept, merged)
+    if answer.name not in ("", kept.name):
+        group_rename(record, kept, answer.name)
+        summary += f", now called “{answer.name}”"
+    return Outcome(summary, kept.get_absolute_url())
 
 
 def _halves(suggestion: Suggestion, option: str | None) -> tuple[list[int], str]:

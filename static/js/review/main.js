@@ -52,6 +52,7 @@ bindKeys({
   ArrowUp: () => form.step(-1),
   ArrowRight: () => form.stepTick(1),
   ArrowLeft: () => form.stepTick(-1),
+  e: () => $$("#edits > *").find((control) => control.offsetParent)?.click(),
   s: () => desk.queue.current && $("input", desk.queue.current.item).click(),
   "]": () => changeQueue(1),
   "[": () => changeQueue(-1),
