@@ -25,6 +25,7 @@ class ImportPlan:
     groups: list[Group] = field(default_factory=list)  # New and unsaved, as are the phrases.
     phrases: list[Phrase] = field(default_factory=list)
     rows: list[tuple[PhraseRow, Phrase]] = field(default_factory=list)
+    filings: list[tuple[Phrase, Group]] = field(default_factory=list)  # Of ungrouped phrases.
     known_rows: int = 0  # Imported before, so left out.
 
     @property
@@ -63,7 +64,7 @@ def plan_import(
             problems.append(Problem(row.line, cause))
             continue
         if (phrase := held.phrases.get(identity)) is None:
-            phrase = held.phrases[identity] = _new_phrase(row, plan, held)
+            phrase = held.phrases[identity] = _place(row, plan, held)
         earlier_count = held.take_same_row(phrase, row)
         if earlier_count is None:
             plan.rows.append((row, phrase))
@@ -76,7 +77,8 @@ def plan_import(
     return plan
 
 
-def _new_phrase(row: PhraseRow, plan: ImportPlan, held: "_Holdings") -> Phrase:
+def _place(row: PhraseRow, plan: ImportPlan, held: "_Holdings") -> Phrase:
+    """Make a new phrase, unless the row gives a group to one that has none."""
     key = f"{'group' if row.group else 'code' if row.code else 'phrase'}:{row.group_key}"
     if (group := held.groups.get(key)) is None and (row.group or not plan.for_review):
         code = "" if row.group else row.code
@@ -84,6 +86,9 @@ def _new_phrase(row: PhraseRow, plan: ImportPlan, held: "_Holdings") -> Phrase:
         if plan.table.of_terms and code:
             group.iri, group.definition = iri_and_definition(row.cells)
         plan.groups.append(group)
+    if group and row.group and (waiting := held.ungrouped.pop((row.code, row.text), None)):
+        plan.filings.append((waiting, group))
+        return waiting
     folded = normalise(f"{row.text} {row.code}")
     phrase = Phrase(
         group=group, text=row.text, code=row.code, source_group=row.group, folded=folded
@@ -98,6 +103,7 @@ class _Holdings:
     def __init__(self, project: Project | None, table: Table, columns: Columns) -> None:
         self.groups: dict[str, Group] = {}
         self.phrases: dict[Identity, Phrase] = {}
+        self.ungrouped: dict[tuple[str, str], Phrase] = {}  # By code and text.
         self.texts_by_code: dict[str, list[str]] = defaultdict(list)
         # For each phrase: which columns to compare, then the counts of the rows with such cells.
         self._rows: dict[int, dict[tuple[int, ...], dict[tuple[str, ...], list[int]]]] = {}
@@ -123,6 +129,7 @@ class _Holdings:
             self.groups |= {old.source_key: group for old, group in known}
         phrases = list(Phrase.objects.of(project).order_by("pk"))
         self.phrases = {(p.source_group, p.code, p.text): p for p in phrases}
+        self.ungrouped = {(p.code, p.text): p for p in phrases if p.group_id is None}
         for phrase in phrases:
             group_name = groups[phrase.group_id].name if phrase.group_id else ""
             for group_cell in (group_name, ""):

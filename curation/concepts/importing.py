@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from curation.concepts.import_plan import ImportPlan, imports_subject
 from curation.concepts.models import Phrase, Source, SourceRow
-from curation.concepts.services import groups_insert, groups_publish, groups_rely_on
+from curation.concepts.services import groups_insert, groups_publish, groups_rely_on, moves_apply
 from curation.concepts.tallies import LOOSE
 from curation.history.models import Change
 from curation.history.recording import change_kind, change_record
@@ -19,7 +19,7 @@ IMPORT = change_kind("import", "Imports")
 
 
 def phrases_import(*, project: Project, actor: User, plan: ImportPlan) -> Change:
-    if not plan.rows:
+    if not (plan.rows or plan.filings):
         raise InputError(f"{plan.table.name} has no rows that can be imported.")
     # Rows are written unseen, in short transactions, so that others can go on deciding.
     source = _store(project, plan)
@@ -35,7 +35,13 @@ def phrases_import(*, project: Project, actor: User, plan: ImportPlan) -> Change
         groups_publish(record, plan.groups)
         record.publish(Phrase, (phrase.pk for phrase in plan.phrases))
         record.publish(Source, [source.pk])
+        still_loose = set(
+            Phrase.objects.of(project).filter(group=None).values_list("pk", flat=True)
+        )
+        moves_apply(record, [(p.pk, None, to.pk) for p, to in plan.filings if p.pk in still_loose])
         what = counted(len(plan.phrases), "phrase") if plan.phrases else "more mentions"
+        if plan.filings and not plan.phrases:
+            what = f"the places of {counted(len(plan.filings), 'phrase')}"
         where = f" and {counted(len(plan.groups), 'group')}" if plan.groups else ""
         link = reverse("concepts:groups", args=[project.pk])
         record.describe(f"Imported {what}{where} from {source}", link=link)

@@ -127,12 +127,12 @@ def move(request: ProjectRequest) -> HttpResponse:
 @require_POST
 def set_parent(request: ProjectRequest, group_id: int) -> HttpResponse:
     """`to` is a group, or 0 for the top. Without it, `name` makes a new parent."""
+    group, seen = _group(request, group_id), _ids(request, "parents")
     parent: Group | str | None = None
     if "to" not in request.POST:
         parent = valid_data(GroupForm(request.POST))["name"]
     elif to := whole_number(request.POST["to"]):
         parent = _group(request, to)
-    group, seen = _group(request, group_id), _ids(request, "parents")
     change = parent_set(group=group, actor=request.user, parent=parent, seen=seen)
     announce(request, change)
     return redirect(change.link)

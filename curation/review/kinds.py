@@ -59,6 +59,8 @@ class Kind:
     accept_all: Callable[[Recorder, Sequence[Suggestion]], None] | None = None
     notice: Callable[[Project], str] = field(default=lambda project: "")  # What is lacking.
     sort: str = "sure"
+    # Whether a verdict leaves the queue's other cards on the same groups as they were.
+    is_independent: bool = True
 
     @property
     def change_kind(self) -> str:

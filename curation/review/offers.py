@@ -57,7 +57,8 @@ def suggestions_offer(
 @transaction.atomic
 def _store(project: Project, kind: Kind, drafts: list[Suggestion], known: int) -> None:
     project.lock()
-    since = written_after(project, known).exclude(change__kind=kind.change_kind)
+    since = written_after(project, known)
+    since = since.exclude(change__kind=kind.change_kind) if kind.is_independent else since
     outdated = subject_ids(since.values_list("key", flat=True), GROUP_SUBJECTS)
     twins = project.suggestions.filter(fingerprint__in=[draft.fingerprint for draft in drafts])
     closed = twins.filter(~Q(verdict__in=OPEN) | Q(known__gt=known))
@@ -82,9 +83,9 @@ def suggestions_clear(project: Project) -> None:
 
 @receiver(changed)
 def withdraw_after_change(change: Change, written: list[str], **signal: Any) -> None:
-    """Working down one queue leaves its other cards standing, as long as their groups exist."""
+    """A verdict leaves independent cards of its queue standing, as long as their groups exist."""
     answered = subject_ids(written, "suggestion:")
-    in_queue = [key for key, kind in KINDS.items() if kind.change_kind == change.kind]
+    in_queue = [k.key for k in KINDS.values() if k.is_independent and k.change_kind == change.kind]
     for prefixes, spared in ((GROUP_SUBJECTS, in_queue), ("group:", [])):
         for ids in batches(subject_ids(written, prefixes)):
             about = Suggestion.objects.filter(Q(group__in=ids) | Q(other__in=ids))

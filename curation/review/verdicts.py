@@ -4,8 +4,10 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from uuid import UUID
 
+from django.db.models import Max
+
 from curation.concepts.reshaping import subjects_of
-from curation.history.models import Change
+from curation.history.models import Change, Subject
 from curation.history.recording import Recorder, change_record, written_after
 from curation.history.wording import counted
 from curation.projects.models import Project, User
@@ -36,7 +38,7 @@ def suggestion_decide(
         project=project, actor=actor, kind=kind.change_kind, request_id=request_id
     ) as record:
         found = project.suggestions.open().filter(pk=suggestion.pk).first()
-        if not (found and kind.holding([found])) or _has_changed(record, found, seen):
+        if not (found and kind.holding([found])) or last_upset(found, actor) > seen:
             first = record.written_since(suggestion.subject, seen)
             if first and not found:
                 raise InputError(f"Not saved, because {first.actor} got there first. {first}.")
@@ -108,11 +110,12 @@ def _mark(
     record.writes(each.subject for each in suggestions)
 
 
-def _has_changed(record: Recorder, suggestion: Suggestion, seen: int) -> bool:
-    """A job may have renewed the card since. The curator knows their own work in this queue."""
-    change = record.change
-    writes = written_after(change.project, seen).filter(key__in=_subjects(suggestion))
-    return writes.exclude(change__kind=change.kind, change__actor=change.actor).exists()
+def last_upset(suggestion: Suggestion, actor: User) -> int:
+    """Return the latest change that would make an earlier showing of a card misleading."""
+    writes = Subject.objects.filter(key__in=_subjects(suggestion), written=True)
+    if (kind := KINDS[suggestion.kind]).is_independent:  # The curator knows their own work.
+        writes = writes.exclude(change__kind=kind.change_kind, change__actor=actor)
+    return int(writes.aggregate(last=Max("change", default=0))["last"])
 
 
 def _subjects(suggestion: Suggestion) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
@@ -17,10 +17,10 @@ from curation.history.views import announce
 from curation.projects.forms import id_list, valid_data
 from curation.projects.http import ProjectRequest, go_back, whole_number
 from curation.review.forms import BulkForm, VerdictForm
-from curation.review.kinds import KINDS, WATCHING, Answer, Kind, WithdrawnError, kinds, opened
+from curation.review.kinds import KINDS, WATCHING, Answer, Kind, kinds, opened
 from curation.review.listing import FILTERS, SORTS, listed, waiting_counts
 from curation.review.models import SuggestionQuerySet, Verdict
-from curation.review.verdicts import MOST_AT_ONCE, suggestion_decide, suggestions_decide
+from curation.review.verdicts import MOST_AT_ONCE, last_upset, suggestion_decide, suggestions_decide
 
 ROWS_AT_A_TIME = 50
 PREVIEWED = 8
@@ -71,23 +71,28 @@ def queue(request: ProjectRequest) -> HttpResponse:
 
 def card(request: ProjectRequest, suggestion_id: int) -> HttpResponse:
     seen = last_change(request.project)  # Read first: what comes meanwhile counts as unseen.
-    found = request.project.suggestions.open().filter(pk=suggestion_id).first()
-    if not (found and (kind := KINDS[found.kind]).holding([found])):
-        return JsonResponse({"row": {"id": suggestion_id}, "html": None})
+    found = get_object_or_404(request.project.suggestions.open(), pk=suggestion_id)
+    if not (kind := KINDS[found.kind]).holding([found]):
+        raise Http404("This suggestion has been withdrawn.")
     parts = kind.card(found)
-    html = render_to_string("review/_card.html", {"suggestion": found, "card": parts})
-    row = {"id": found.pk}
-    return JsonResponse({"row": row, "html": html, "seen": seen, "waiting": parts.is_incomplete})
+    return JsonResponse(
+        {
+            "row": {"id": found.pk},
+            "html": render_to_string("review/_card.html", {"suggestion": found, "card": parts}),
+            "seen": seen,
+            "edition": last_upset(found, request.user),
+            "waiting": parts.is_incomplete,
+        }
+    )
 
 
 @require_POST
 def decide(request: ProjectRequest, suggestion_id: int) -> HttpResponse:
     project, form = request.project, VerdictForm(request.POST)
+    suggestion = get_object_or_404(project.suggestions, pk=suggestion_id)
     if change := already_done(project, form):
         return _answer(request, change)
-    data, suggestion = form.cleaned_data, project.suggestions.filter(pk=suggestion_id).first()
-    if suggestion is None:
-        raise WithdrawnError
+    data = form.cleaned_data
     answer = Answer(
         option=data["option"],
         to=get_object_or_404(project.groups, pk=data["to"]) if data["to"] else None,
@@ -169,17 +174,18 @@ def _view_of(request: ProjectRequest, kind: Kind) -> dict[str, str]:
 
 
 def _rows(suggestions: SuggestionQuerySet) -> list[dict[str, Any]]:
-    fields = ("pk", "summary", "confidence", "has_warning", "other", "other__name", "other__lead")
+    fields = ("pk", "kind", "summary", "confidence", "group", "other", "other__name", "other__lead")
+    rows = suggestions.values_list(*fields)
     return [
         {
             "id": pk,
             "summary": summary[:200],
             "confidence": confidence,
-            "warned": warned,
             "other": other or 0,
             "to": Group.title_for(name, lead)[:200] if other else "",
+            "upsets": [] if KINDS[kind].is_independent else [group, other],
         }
-        for pk, summary, confidence, warned, other, name, lead in suggestions.values_list(*fields)
+        for pk, kind, summary, confidence, group, other, name, lead in rows
     ]
 
 

@@ -124,10 +124,12 @@ class Auditing:
         now, terms = self._now, exact_terms(self._project)
         pairs = [now.group_ids[list(merge.groups)].tolist() for merge in found.merges]
         groups = Group.objects.in_bulk(pk for pair in pairs for pk in pair)
+        by_term = self._project.suggestions.open().filter(kind=MERGE, evidence__has_key="term")
+        settled = self._memory.apart | set(map(frozenset, by_term.values_list("group", "other")))
         for merge, (one, other) in zip(found.merges, pairs, strict=True):
             # If both are matched, people have already said whether they are the same.
             is_known = terms[one].keys() & terms[other].keys()
-            if not is_known and frozenset((one, other)) not in self._memory.apart:
+            if not is_known and frozenset((one, other)) not in settled:
                 draft = merge_draft(groups[one], groups[other], merge.confidence)
                 draft.has_warning = bool(now.space.clashes(*merge.likest))
                 draft.evidence = {"likest": [now.space.texts[row] for row in merge.likest]}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from curation.concepts.models import Group
 from curation.projects.models import Project
 from curation.review.models import Verdict
 from curation.upkeep.queues import ASSIGN, CONCEPT, MERGE, PARENT, REASSIGN, SPLIT
@@ -22,24 +23,29 @@ class Memory:
         decided = project.suggestions.filter(verdict__in=[Verdict.ACCEPTED, Verdict.REJECTED])
         telling = decided.exclude(verdict=Verdict.ACCEPTED, in_bulk=True)
         fields = ("kind", "verdict", "group", "other", "items", "outcome", "evidence__term")
+        # What was said of a group holds for the one that it is merged into.
+        self._heirs = {old.pk: heir for old, heir in Group.objects.successors(project)}
         for kind, verdict, group, other, items, outcome, term in telling.values_list(*fields):
+            group, other = self._heir(group), self._heir(other)
             if verdict == Verdict.ACCEPTED:
                 self._accepted(kind, group, items, outcome, term)
             else:
                 self._rejected(kind, group, other, items, term)
+
+    def _heir(self, group: int | None) -> int:
+        return self._heirs.get(group or 0, group or 0)
 
     def _accepted(
         self, kind: str, group: int, items: list[int], outcome: dict[str, Any], term: str
     ) -> None:
         unticked = set(outcome.get("unticked", ()))
         if kind == PARENT:
-            self.not_under.update((child, term) for child in unticked)
+            self.not_under.update((self._heir(child), term) for child in unticked)
         elif kind in (ASSIGN, CONCEPT, REASSIGN):
-            self.confirmed += [
-                (pk, (group or 0) if pk in unticked else outcome["to"]) for pk in items
-            ]
+            to = self._heir(outcome["to"])
+            self.confirmed += [(pk, group if pk in unticked else to) for pk in items]
             for pk in unticked:
-                self.barred[pk].add(outcome["to"])
+                self.barred[pk].add(to)
 
     def _rejected(self, kind: str, group: int, other: int, items: list[int], term: str) -> None:
         if kind == ASSIGN:
@@ -53,4 +59,4 @@ class Memory:
         elif kind == SPLIT:
             self.unsplit[group].append(set(items))
         elif kind == PARENT:
-            self.not_under.update((child, term) for child in items)
+            self.not_under.update((self._heir(child), term) for child in items)

@@ -5,6 +5,8 @@ from django.db import models
 from curation.projects.models import Project
 from models_ml.grouping.rule import Rule
 
+POLICY = "policy:"  # The subject of a change to it.
+
 
 class Policy(models.Model):
     """The project's choice of what is raised. Without a row, the defaults hold."""

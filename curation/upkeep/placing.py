@@ -7,10 +7,12 @@ import numpy as np
 from curation.alignment.loaded import ready_index
 from curation.alignment.models import Target, Verdict
 from curation.alignment.ranking import quick_ranker
+from curation.concepts.import_plan import imports_subject
+from curation.history.recording import last_write
 from curation.review.models import Suggestion, fingerprint
 from curation.review.offers import suggestions_offer
 from curation.upkeep.memory import Memory
-from curation.upkeep.models import Policy, Survey
+from curation.upkeep.models import POLICY, Policy, Survey
 from curation.upkeep.queues import ASSIGN, CONCEPT
 from curation.upkeep.queues.concepts import CONCEIVING
 from curation.upkeep.queues.filing import ASSIGNING
@@ -18,15 +20,17 @@ from curation.upkeep.snapshot import LOOSE, Snapshot
 from models_ml.grouping.assign import CEILING, Assigner, AssignWeights, Placement
 from models_ml.grouping.clustering import cluster, purity
 from models_ml.grouping.evidence import options
-from models_ml.grouping.intake import place_batch
+from models_ml.grouping.intake import MOST_NEW, place_batch
 from models_ml.grouping.lens import through_lens
 from models_ml.grouping.rule import PROPOSED
 from models_ml.grouping.search import around, quick_rows
 from models_ml.grouping.vocabulary import Terms, Vocabulary, consult
+from models_ml.odds import Flags
 from models_ml.progress import Stages, ignore_stages
 from models_ml.storage import Integers
 
 OFFERED_GROUPS = 10
+SOLID = 5  # A proposed group of so many stands even when a like group is made beside it.
 
 
 class Placing:
@@ -50,16 +54,18 @@ class Placing:
             zip(now.corpus.ids[is_loose].tolist(), now.rows[is_loose].tolist(), strict=True)
         )
         card_of, rows_of, broken, about = {}, {}, [], []
-        for pk, items, other in self._cards.order_by("-confidence").values_list(
-            "pk", "items", "other"
-        ):
-            if all(item in row_of for item in items):
-                rows_of[pk] = [row_of.pop(item) for item in items]
-                card_of.update(dict.fromkeys(rows_of[pk], pk))
-                about += rows_of[pk] * (other in group_ids)
+        uncovered = set(row_of)
+        # Of two cards with a phrase in common the older stands, such as one that undo brought back.
+        for pk, items, other in self._cards.order_by("pk").values_list("pk", "items", "other"):
+            own = [row_of[item] for item in items if item in row_of]
+            if uncovered.issuperset(items):
+                uncovered.difference_update(items)
+                rows_of[pk] = own
+                card_of.update(dict.fromkeys(own, pk))
+                about += own * (other in group_ids)
             else:
                 broken.append(pk)
-        bare = list(dict.fromkeys(row_of.values()))
+        bare = sorted({row_of[item] for item in uncovered})
         members = [now.filing.members(group) for group in now.group_places(group_ids)[:most]]
         seeds = members + [np.array([row]) for row in bare[:most]]
         nearby = now.loose[around(now.space.vectors, seeds, now.loose)].tolist()
@@ -85,11 +91,12 @@ class Placing:
         if placement and (vocabulary := self._vocabulary()):
             stages("Asking the ontology")
             placement = consult(placement, [now.space.texts[row] for row in rows], vocabulary)
+        clusters = self._standing(rows, placement, replacing)
         phrases: list[Suggestion] = []
         together: list[int] = []
         alone: list[int] = []
-        for line, row in enumerate(rows.tolist()):
-            items = now.phrases([row])
+        for line in sorted(set(range(len(rows))).difference(*clusters)):
+            items = now.phrases([row := int(rows[line])])
             is_old = not memory.not_new.isdisjoint(items)
             may_join = placement and memory.fits_no_group.isdisjoint(items)
             draft = (
@@ -102,16 +109,46 @@ class Placing:
             else:
                 (alone if is_old else together).append(line)
         lines = np.array(together, np.int64)
-        clusters = [lines[each] for each in cluster(now.space, rows[lines], stages("Clustering"))]
+        clusters += [lines[each] for each in cluster(now.space, rows[lines], stages("Clustering"))]
         clusters += [np.array([line]) for line in alone]
         concepts = [self._concept(rows[each], placement, each) for each in clusters]
         stages("Filling the queues")
         held = dict(self._cards.values_list("pk", "kind"))
-        for kind, drafts in ((ASSIGNING, phrases), (CONCEIVING, concepts)):
+        # A quicker job may have given some of these phrases a better informed card meanwhile.
+        newer = self._cards.filter(known__gt=now.known).values_list("items", flat=True)
+        taken = {pk for items in newer for pk in items}
+        for kind, found in ((ASSIGNING, phrases), (CONCEIVING, concepts)):
+            drafts = [draft for draft in found if taken.isdisjoint(draft.items)]
             own = [pk for pk in replacing if held.get(pk) == kind.key]
             suggestions_offer(
                 self._project, kind, drafts, replacing=own, known=now.known, version=self._version
             )
+
+    def _standing(
+        self, rows: Integers, placement: Placement | None, replacing: list[int]
+    ) -> list[Integers]:
+        """Return the lines of proposed groups that stay as they are, since someone may be reading.
+
+        Only new phrases or another rule break up one that is still new.
+        """
+        now, wanted, found = self._now, set(replacing), list[Integers]()
+        free = {row: line for line, row in enumerate(rows.tolist())}
+        latest = max(
+            map(last_write, (imports_subject(self._project), f"{POLICY}{self._project.pk}"))
+        )
+        cards = self._cards.filter(kind=CONCEPT, known__gte=latest).order_by("pk")
+        for pk, items in cards.values_list("pk", "items"):
+            own = list(dict.fromkeys(now.rows[now.places(items)].tolist())) if pk in wanted else []
+            if len(own) > 1 and free.keys() >= set(own) and now.phrases(own) == items:
+                lines = np.array([free[row] for row in own])
+                if not placement or len(own) >= SOLID or self._are_new(placement, lines).any():
+                    found.append(np.array([free.pop(row) for row in own]))
+        return found
+
+    def _are_new(self, placement: Placement, lines: Integers) -> Flags:
+        if self._rule.plain:
+            return placement.entropy[lines] > self._rule.threshold
+        return placement.new[lines] >= PROPOSED
 
     def _phrase(
         self, row: int, items: list[int], placement: Placement, line: int, is_old: bool
@@ -140,7 +177,7 @@ class Placing:
         )
 
     def _concept(self, rows: Integers, placement: Placement | None, lines: Integers) -> Suggestion:
-        now, new, bits, nearest = self._now, CEILING, 0.0, None
+        now, new, bits, nearest = self._now, MOST_NEW, 0.0, None
         items = now.phrases(rows.tolist())
         if placement:
             new, bits = float(placement.new[lines].mean()), float(placement.entropy[lines].mean())

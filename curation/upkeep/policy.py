@@ -1,8 +1,7 @@
 from curation.history.models import Change
 from curation.history.recording import change_kind, change_record
 from curation.projects.models import Project, User
-from curation.upkeep.models import Policy
-from curation.upkeep.watching import POLICY
+from curation.upkeep.models import POLICY, Policy
 from models_ml.grouping.rule import Rule
 
 SETTINGS = change_kind("settings", "Settings")

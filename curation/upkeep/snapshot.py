@@ -118,7 +118,7 @@ class Snapshot:
 
     def phrases(self, rows: Iterable[int], group: int = LOOSE) -> list[int]:
         """Return the ids of a group's phrases that have these rows."""
-        return [pk for row in rows for pk in self._phrases[row, group]]
+        return [pk for row in rows for pk in self._phrases.get((row, group), ())]
 
     def option(self, row: int, option: Option, scale: float) -> tuple[int, float, str, bool]:
         """Return a group's id and probability, its nearest phrase, and whether that clashes."""

@@ -19,7 +19,7 @@ from curation.review.models import Suggestion
 from curation.review.offers import suggestions_clear
 from curation.upkeep.auditing import Auditing
 from curation.upkeep.matches import implied_offer
-from curation.upkeep.models import Survey
+from curation.upkeep.models import POLICY, Survey
 from curation.upkeep.naming import naming_start
 from curation.upkeep.placing import Placing
 from curation.upkeep.queues import ASSIGN, CONCEPT, REASSIGN
@@ -27,7 +27,6 @@ from curation.upkeep.queues.filing import REASSIGNING
 from curation.upkeep.snapshot import Snapshot, best_source
 from ontologies.batches import batches
 
-POLICY = "policy:"
 MANY_GROUPS = 200  # After a change to more, only a survey will do.
 CHANGES_BETWEEN_SURVEYS = 50
 DRIFT = 0.2  # So much growth calls for a survey too.
@@ -39,7 +38,9 @@ def watch_change(change: Change, written: list[str], **signal: Any) -> None:
     project, prefixes = change.project, {key[: key.index(":") + 1] for key in written}
     if prefixes & {POLICY, "options:"}:
         survey_start(project)
-    if prefixes & {*GROUP_SUBJECTS, LOOSE, "suggestion:"}:
+    if prefixes & {*GROUP_SUBJECTS, LOOSE, "suggestion:"} or (
+        change.is_undo and "verdict:" in prefixes
+    ):
         _catch_up(project)
     if prefixes & {*GROUP_SUBJECTS, PARENTS, "verdict:", "target:", "suggestion:"}:
         _start(follow_matches, project)
@@ -73,7 +74,9 @@ def survey_groups(run: Run) -> None:
     survey.save()
     suggestions_clear(project)
     naming_start(project)
-    if last_change(project) > now.known:
+    if _has_drifted(survey):
+        survey_start(project)
+    elif last_change(project) > now.known:
         _catch_up(project)
 
 
@@ -118,6 +121,8 @@ def _groups_changed(project: Project, after: int, until: int) -> set[int]:
     writes = written_after(project, after).filter(change__lte=until)
     keys = list(writes.values_list("key", flat=True))
     groups = subject_ids(keys, GROUP_SUBJECTS)
+    undone = writes.filter(change__is_undo=True).values_list("key", flat=True)
+    groups |= subject_ids(undone, "verdict:")  # A match may have ruled a merge out.
     for ids in batches(subject_ids(keys, "suggestion:")):
         pairs = Suggestion.objects.filter(pk__in=ids).values_list("group", "other")
         groups.update(pk for pair in pairs for pk in pair if pk)

@@ -51,7 +51,7 @@ def overview(request: ProjectRequest) -> HttpResponse:
     context = {
         "standings": [(target, *status.progress(target)) for target in Target.objects.of(project)],
         "group_count": Group.objects.of(project).count(),
-        "phrase_count": Phrase.objects.of(project).count(),
+        "phrase_count": Phrase.objects.of(project).exclude(group=None).count(),
         "queues": [(kind, counts[kind.key]) for kind in kinds() if counts[kind.key]],
         "ungrouped": Phrase.objects.of(project).filter(group=None).count(),
         "changes": changes[:RECENT_CHANGES],

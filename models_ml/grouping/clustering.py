@@ -28,12 +28,12 @@ def cluster(space: Space, rows: Integers, progress: Progress = ignore_progress) 
 
 
 def purity(space: Space, rows: Integers) -> float:
-    """Return the probability that a cluster's phrases all belong together."""
+    """Return the share of a cluster's phrases that can be expected to belong together."""
     if len(rows) == 1:
         return 1
     total = space.vectors[rows].sum(axis=0)
     cohesion = (total @ total - len(rows)) / (len(rows) * (len(rows) - 1))
-    return float(sigmoid(1.5 + 8 * (cohesion - 0.7) - 1.5 * np.log(len(rows) / 2)))
+    return float(sigmoid(1.8 + 7 * (cohesion - 0.7) - 0.3 * np.log(len(rows) / 2)))
 
 
 def typical_first(space: Space, rows: Integers) -> Integers:

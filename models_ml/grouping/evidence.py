@@ -69,7 +69,7 @@ def joined(parts: Sequence[dict[str, Floats]]) -> dict[str, Floats]:
 
 def entropy(shares: Floats) -> Floats:
     """In bits: 0 for certainty, 1 for an even choice between two."""
-    return np.asarray(-(shares * np.log2(shares.clip(1e-12))).sum(axis=1))
+    return np.asarray((shares * np.log2(1 / shares.clip(1e-12))).sum(axis=1))
 
 
 def _block(

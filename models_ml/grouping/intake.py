@@ -24,6 +24,7 @@ from models_ml.progress import Progress, Stages, ignore_progress, ignore_stages
 from models_ml.storage import Floats, Integers
 
 USUAL_NEW, USUAL_WEIGHT = 1 / 3, 30  # The share that fits no group, worth so many phrases.
+MOST_NEW = 0.8  # The same where there are hardly any groups.
 OWN_ERROR = 0.07  # How far the model may misjudge that share, however large the batch.
 HIDDEN_GROUPS, HIDDEN_PHRASES = 0.4, (0.15, MOST_COMPANY / (1 + MOST_COMPANY))
 UNEVENNESS = 6  # The lower, the more one group's share of the new phrases differs from another's.
@@ -46,11 +47,12 @@ def learn_to_assign(
     space: Space, filing: Filing, unfiled: int, progress: Progress = ignore_progress
 ) -> AssignWeights:
     """Fit weights for a batch of so many unfiled phrases."""
-    sightings, answers, hidden = [], [], []
+    sightings, answers, hidden, concepts = [], [], [], set[int]()
     for sighting, own, is_new in _lessons(space, filing, unfiled):
         sightings.append(sighting)
         answers.append(sighting.evidence.groups == own[:, None])
         hidden.append(is_new)
+        concepts.update(own[is_new].tolist())
         progress(min(sum(map(len, hidden)), LESSONS), LESSONS)
     new = np.concatenate(hidden) if hidden else np.zeros(0, bool)
     if (~new).sum() < FEWEST_LESSONS:
@@ -60,7 +62,7 @@ def learn_to_assign(
     lines = joined([{n: f[:, :width] for n, f in s.evidence.features.items()} for s in sightings])
     found = right.any(axis=1)
     which = WHICH_GROUP.fit({name: f[found] for name, f in lines.items()}, right[found], SLIPS)
-    if new.sum() < FEWEST_LESSONS:
+    if len(concepts) < FEWEST_LESSONS:
         return AssignWeights(which)
     features = joined([each.novelty(each.evidence.shares(which)) for each in sightings])
     weights = IS_NEW.fit(features, new, SLIPS)
@@ -71,7 +73,7 @@ def learn_to_assign(
 def batch_shift(new: Floats, filed: int) -> float:
     """Estimate a batch's own share of new concepts, as a shift of every phrase's log odds."""
     # A few groups cover little of a batch that dwarfs them.
-    likely = np.clip(len(new) / (len(new) + 10 * filed), USUAL_NEW, 0.8)
+    likely = np.clip(len(new) / (len(new) + 10 * filed), USUAL_NEW, MOST_NEW)
     odds, shift = log_odds(new), np.float32(0)
     for _ in range(10):
         excess = (sigmoid(odds + shift) - likely).sum() / (len(new) + USUAL_WEIGHT)

@@ -47,11 +47,12 @@ if (form) {
     dataTransfer.setData("termloom/phrases", "ticked");
   });
   // Enter in a field would press the form's first button, which is a choice of the other dialog.
-  on(form, "keydown", "[name=split]", (field, event) => {
+  on(form, "keydown", "[name=split], [type=checkbox]", (field, event) => {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    form.requestSubmit();
+    if (field.name === "split" && field.value.trim()) form.requestSubmit();
   });
+  on(form, "click", "#split button", (_, event) => form.elements.split.value.trim() || event.preventDefault());
   $("#split")?.addEventListener("close", () => (form.elements.split.value = ""));
 }
 

@@ -3,7 +3,8 @@ export async function get(url, parameters = {}) {
   const response = await fetch(`${url}?${new URLSearchParams(parameters)}`, { redirect: "manual" });
   if (response.ok) return response;
   if (response.type === "opaqueredirect") throw new Error("You are signed out. Reload the page.");
-  throw new Error(response.status === 404 ? "This is no longer there." : "The server failed.");
+  const isGone = response.status === 404;
+  throw Object.assign(new Error(isGone ? "This is no longer there." : "The server failed."), { isGone });
 }
 
 export const reason = (error) =>

@@ -12,6 +12,15 @@ on(document, "mousedown", "dialog", (dialog, { clientX: x, clientY: y }) => {
   if (x < box.left || x > box.right || y < box.top || y > box.bottom) dialog.close();
 });
 
+// A choice that was abandoned must not go out with the form, nor Enter open the dialog again.
+for (const picker of $$("dialog.picker:not(#palette)")) {
+  picker.addEventListener("close", () => {
+    $("input", picker).value = "";
+    $(".choices", picker).replaceChildren();
+    if (document.activeElement.matches("[data-open]")) document.activeElement.blur();
+  });
+}
+
 function activate(picker, step) {
   const choices = $$(".choices > :is(a, button)", picker);
   const from = choices.findIndex((choice) => choice.matches(".active"));

@@ -83,6 +83,7 @@ def test_working_every_queue_and_undoing_it_all_leaves_the_project_as_it_began(
     decide("Enter", "Added “")
     open_queue(page, "New concepts")
     expect(page.locator(".question")).to_contain_text("matched to hiccups")
+    page.wait_for_timeout(600)  # Keys rest for a moment after the terms have come.
     page.keyboard.type("eHiccupping")
     decide(
         "Escape t ArrowRight Space Enter",
@@ -104,6 +105,7 @@ def test_working_every_queue_and_undoing_it_all_leaves_the_project_as_it_began(
     decide("x", "Rejected in Merge")
     open_queue(page, "Split")
     expect(page.locator("#card")).to_contain_text("Nearest term")
+    page.wait_for_timeout(600)
     decide("Enter", "Split ")
     assert all(now != then for now, then in zip(stored(server)[:3], before, strict=False))
 
@@ -158,7 +160,9 @@ def test_the_hierarchy_is_edited_by_dragging_and_by_key(page, house):
     expect(page.locator("#toasts")).to_contain_text("Put “mice” under “Pests”")
     page.wait_for_load_state()
     page.keyboard.press("ArrowDown")
-    page.keyboard.type(" sRodents\n")
+    page.keyboard.type(" mnot this")
+    page.keyboard.press("Escape")
+    page.keyboard.type("\ns\nRodents\n")
     expect(page.locator("#toasts")).to_contain_text("Split “mice” off “mice” as “Rodents”")
     page.wait_for_load_state()
     page.keyboard.press("Shift+M")

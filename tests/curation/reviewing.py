@@ -18,7 +18,8 @@ class Reviewer(Workshop):
 
     def open(self, queue, words="", **view):
         row = self.listed(queue, q=words, **view)["added"][0]
-        return self.client.get(self.url("review:card", row["id"])).json()
+        response = self.client.get(self.url("review:card", row["id"]))
+        return response.json() if response.status_code == 200 else None
 
     def answer(self, card, verdict="accepted", untick=(), **fields):
         """Unless told otherwise, send the option that the card shows as chosen."""

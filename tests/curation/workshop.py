@@ -50,6 +50,7 @@ def upload(client, url, content, name="phrases.csv"):
 
 
 def confirm(client, preview_url, **choices):
+    choices.setdefault("groupless", "own")
     shown = client.get(preview_url, choices).context
     columns = {role: "" if i is None else i for role, i in shown["chosen"].items()}
     return client.post(preview_url, columns | {"layout": shown["layout"]} | choices)

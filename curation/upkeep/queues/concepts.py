@@ -31,8 +31,8 @@ def _card(suggestion: Suggestion) -> Card:
     name = unused_name(project, suggestion.summary)
     return Card(
         question=f"Make a group of {what}" + ", matched to" * bool(options),
-        before=[Box("Ungrouped", phrase_chips(items, tick=True), len(items))],
-        after=[Box(name, note="A new group of the ticked phrases", is_named_here=True)],
+        before=[Box("Ungrouped", note=counted(len(items), "phrase"))],
+        after=[Box(name, phrase_chips(items, tick=True), len(items), is_named_here=True)],
         options_title="Its term",
         options=[*options, LATER] if options else [],
         chosen=0 if is_sure else len(options),

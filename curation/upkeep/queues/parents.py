@@ -54,6 +54,9 @@ def _card(suggestion: Suggestion) -> Card:
 def _accept(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome:
     ids, evidence = answer.ticked(suggestion.items), suggestion.evidence
     parent = answer.to or suggestion.other
+    if answer.name and suggestion.other and not answer.to:
+        parent = group_add(record, answer.name)
+    is_other = parent != suggestion.other
     if parent is None:
         name = answer.name or unused_name(record.change.project, evidence["label"])
         parent, target = group_add(record, name), Target.objects.get(pk=evidence["target"])
@@ -61,7 +64,7 @@ def _accept(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome
     links_add(record, [(child, parent.pk) for child in ids], Origin.SUGGESTED)
     what = Group.objects.get(pk=ids[0]).quoted if len(ids) == 1 else counted(len(ids), "group")
     unticked = sorted(set(suggestion.items).difference(ids))
-    summary, edited = f"Put {what} under {parent.quoted}", bool(answer.to or unticked)
+    summary, edited = f"Put {what} under {parent.quoted}", is_other or bool(unticked)
     return Outcome(summary, parent.get_absolute_url(), edited, {"unticked": unticked})
 
 

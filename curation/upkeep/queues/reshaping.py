@@ -15,7 +15,7 @@ from curation.upkeep.queues import MERGE, SPLIT, notices
 from curation.upkeep.queues.filing import still_in_place
 from ontologies.errors import InputError
 
-SWAPPED = "swapped"  # The option that does it the other way round.
+SWAPPED = "swapped"  # The option by which the other half leaves.
 
 
 def matched_terms(group: Group) -> dict[str, str]:
@@ -30,16 +30,16 @@ def _with_terms(group: Group, box: Box) -> Box:
 
 
 def _pair(suggestion: Suggestion, option: str | None) -> tuple[Group, Group]:
-    """Return the group that is kept, then the one that is merged."""
+    """Return the group that is kept, which an option names by id, then the merged one."""
     assert suggestion.group and suggestion.other
     pair = suggestion.other, suggestion.group
-    return (pair[1], pair[0]) if option == SWAPPED else pair
+    return (pair[1], pair[0]) if option == str(suggestion.group_id) else pair
 
 
 def _merge_card(suggestion: Suggestion) -> Card:
     pair, evidence, options = _pair(suggestion, None), suggestion.evidence, []
     boxes = group_boxes(pair)
-    for value in ("usual", SWAPPED):
+    for value in (str(group.pk) for group in pair):
         kept, merged = _pair(suggestion, value)
         arriving = [chip._replace(is_new=True) for chip in boxes[merged.pk].chips]
         chips = boxes[kept.pk].chips[: SAMPLE // 2] + arriving[: SAMPLE // 2]
@@ -131,6 +131,7 @@ MERGING = register(
         accept=_merge,
         holding=_both_live,
         notice=notices.for_merge,
+        is_independent=False,
     )
 )
 SPLITTING = register(

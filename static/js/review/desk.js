@@ -7,6 +7,7 @@ import * as form from "./form.js";
 import { Queue } from "./queue.js";
 
 const PREFETCHED = 3;
+const GLANCE_MILLISECONDS = 500; // A key so soon after a card has changed was meant for the old one.
 const note = (heading, text) =>
   element("div", "empty", element("h2", "", heading), element("p", "", text)).outerHTML;
 const WITHDRAWN = note("This suggestion is withdrawn", "What it was about has changed. Press j to go on.");
@@ -19,6 +20,7 @@ export class Desk {
   /** The card on screen, if it can be decided. */
   card = null;
   #end = "";
+  #readBy = 0;
 
   async start() {
     const wanted = Number(new URLSearchParams(location.search).get("card"));
@@ -37,7 +39,7 @@ export class Desk {
     this.card = null;
     if (!row) return form.draw(this.#end);
     if (["accepted", "rejected"].includes(row.verdict)) return form.draw(SETTLED);
-    const card = cards.ready(row.id) ?? (await cards.fetch(row.id));
+    const card = cards.ready(row.id) ?? (await this.#fetch(row));
     if (queue.current !== row) return;
     if (!card.html && !row.verdict) return this.#skip(row);
     this.#show(card);
@@ -54,7 +56,7 @@ export class Desk {
   decide(verdict, fields = {}) {
     const { card, queue } = this;
     const row = queue.current;
-    if (!card) return;
+    if (!card || performance.now() < this.#readBy) return;
     const sent = { verdict, seen: card.seen, ...form.answer(), ...fields };
     queue.mark(row, verdict);
     row.isSaving = true;
@@ -69,7 +71,10 @@ export class Desk {
       } else toast(summary);
       document.dispatchEvent(new Event("jobs:changed"));
     });
-    this.open(queue.ahead[0]);
+    // A card that this verdict upsets comes round again once it has been worked out anew.
+    const isUpset = (other) => verdict === "accepted" && other.upsets.some((id) => row.upsets.includes(id));
+    for (const other of queue.ahead.filter(isUpset)) this.cards.drop(other.id);
+    this.open(queue.ahead.find((other) => !isUpset(other)));
   }
 
   /** `direction` is "undo" or "redo". */
@@ -101,20 +106,29 @@ export class Desk {
     Object.assign($("#notice"), { textContent: answer.notice, hidden: !answer.notice });
   }
 
-  #show(card) {
+  #show(card, draw = form.draw) {
     this.card = card.html ? card : null;
-    form.draw(card.html ?? WITHDRAWN);
-    this.cards.prefetch(this.queue.ahead.slice(0, PREFETCHED).map(({ id }) => id));
+    draw(card.html ?? WITHDRAWN);
+    this.#prefetch();
   }
 
-  /** A card does not change while it is being read, except to get its terms or be withdrawn. */
+  /** A card does not change while it is being read, unless its groups have or its terms come. */
   async #renew() {
     const row = this.queue.current;
-    const fresh = await this.cards.fetch(row.id);
+    const fresh = await this.#fetch(row);
     if (this.queue.current !== row || row.verdict) return;
-    const isCompleted = this.card?.waiting && !fresh.waiting && !form.touched();
-    if (!fresh.html || !this.card || isCompleted) this.#show(fresh);
-    else if (fresh.html === this.card.html) this.card = fresh;
+    const isOther = !fresh.html || fresh.edition !== this.card?.edition;
+    if (isOther) this.#show(fresh);
+    else if (this.card.waiting && !fresh.waiting) this.#show(fresh, form.complete);
+    else return this.#prefetch();
+    this.#readBy = performance.now() + GLANCE_MILLISECONDS;
+  }
+
+  #fetch(row) {
+    return this.cards.fetch(row.id).catch((error) => (error.isGone ? {} : Promise.reject(error)));
+  }
+
+  #prefetch() {
     this.cards.prefetch(this.queue.ahead.slice(0, PREFETCHED).map(({ id }) => id));
   }
 

@@ -5,10 +5,20 @@ const card = $("#card");
 const shown = (selector) => $$(selector, card).filter((one) => one.offsetParent);
 const options = () => $$(".option", card);
 const chosen = () => $(".option[aria-selected=true]", card);
-let isTouched = false;
+let isChosen = false; // By the curator, and not by default.
 
-/** Whether the curator has changed anything on it. */
-export const touched = () => isTouched || card.contains(document.activeElement);
+/** Draw the card again with more in it, keeping the curator's ticks, name and place. */
+export function complete(html) {
+  const fields = () => $$("input", card);
+  const [before, focused] = [fields(), fields().indexOf(document.activeElement)];
+  const place = isChosen ? options().indexOf(chosen()) : -1;
+  draw(html);
+  choose(place);
+  fields().forEach((field, at) => {
+    if (before.length === fields().length) Object.assign(field, { checked: before[at].checked, value: before[at].value });
+  });
+  fields()[focused]?.focus();
+}
 
 export function draw(html) {
   card.innerHTML = html;
@@ -16,7 +26,7 @@ export function draw(html) {
   $("#edits").replaceChildren(edits?.content ?? "");
   $("#actions").hidden = !edits;
   if (edits) select(chosen());
-  isTouched = false;
+  isChosen = false;
 }
 
 function select(option) {
@@ -27,7 +37,7 @@ function select(option) {
   if (option) $("[data-choice]", card).textContent = option.dataset.label;
   $("[data-rename]").hidden = !shown("[name=name]").length;
   $("[data-tick]").hidden = !shown("[type=checkbox]").length;
-  isTouched = true;
+  isChosen = true;
 }
 
 export function choose(place) {
@@ -45,11 +55,10 @@ export function stepTick(by) {
 
 export const answer = () => ({
   option: chosen()?.dataset.value ?? "",
-  name: shown("[name=name]")[0]?.value ?? "",
+  name: shown("[name=name]").find((field) => field.value !== field.defaultValue)?.value ?? "",
   unticked: shown("[type=checkbox]:not(:checked)").map((box) => box.value).join(" "),
 });
 
 on(card, "click", ".option", select);
-on(card, "input", "input", () => (isTouched = true));
 on($("#edits"), "click", "[data-rename]", () => shown("[name=name]")[0].select());
 on($("#edits"), "click", "[data-tick]", () => stepTick(0));

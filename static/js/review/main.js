@@ -33,7 +33,6 @@ on(document, "click", "[data-together]", ({ dataset }) => {
 on($("#destination"), "click", ".choices button", ({ value }) => {
   const field = $("#destination input");
   desk.decide("accepted", value ? { to: value, name: "" } : { name: field.value });
-  field.value = "";
   $("#destination").close();
   document.activeElement.blur();
 });

@@ -3,7 +3,7 @@ import { $, $$, element, number, on } from "../dom.js";
 import { get } from "../http.js";
 
 const LISTED = 50;
-const MOST_CHECKED = 400; // Ids that fit in an address.
+const MOST_CHECKED = 1000; // Ids that fit in an address.
 const percent = (share) => (share < 0.005 ? "<1%" : `${Math.round(Math.min(share, 0.99) * 100)}%`);
 
 export class Queue {
@@ -60,7 +60,7 @@ export class Queue {
     for (const row of open) if (!kept.has(row.id) && !row.verdict) this.drop(row);
     for (const fresh of [...answer.kept, ...answer.added]) this.#put(fresh);
     this.total = answer.shown[this.view.show];
-    $("#more").hidden = this.open.length >= this.total;
+    $("#more").hidden = this.open.length >= Math.min(this.total, MOST_CHECKED - LISTED);
     this.#showSelection(this.everything);
     return answer;
   }

@@ -80,3 +80,10 @@ def test_removing_an_empty_parent_lifts_its_children(house):
     house.put_under("Pests", "mould")
     house.client.post(house.url("concepts:remove", house.group("Pests").pk))
     assert house.links() == [("mice", "mould")]
+
+
+def test_in_a_merge_a_match_wins_over_unsure(house):
+    house.decide("mice", "match", "H:6")
+    house.decide("mould", "unsure")
+    house.merge("mice", "mould")
+    assert house.verdicts("mould") == [("match", "H:6")]

@@ -30,7 +30,7 @@ async def listen(project, client=None, origin="http://localhost:8000", meanwhile
 
 
 def test_a_member_sees_jobs_change(shop):
-    cancel = shop.url("jobs:cancel", shop.project.jobs.active().get().pk)
+    cancel = shop.url("jobs:cancel", shop.project.jobs.active().get(title="Finding candidates").pk)
     first, second = listen(shop.project, shop.client, meanwhile=lambda: shop.client.post(cancel))
     assert "Finding candidates" in first["tray"]
     assert "Cancelled" in second["text"]

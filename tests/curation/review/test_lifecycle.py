@@ -73,7 +73,7 @@ def test_a_card_for_a_phrase_that_was_filed_by_hand_is_withdrawn(house):
     house.add_loose(WASPS)
     card = house.open("concept")
     house.move(WASPS[:1], name="Insects")
-    assert house.client.get(house.url("review:card", card["row"]["id"])).json()["html"] is None
+    assert house.client.get(house.url("review:card", card["row"]["id"])).status_code == 404
     assert "changed meanwhile" in house.answer(card)["error"]
 
 
@@ -179,7 +179,7 @@ def act(shop, pick):
     verdict = pick.choice(["accepted", "accepted", "accepted", "rejected", "unsure"])
 
     def answer():
-        if queues and (card := shop.open(pick.choice(queues), show=show))["html"]:
+        if queues and (card := shop.open(pick.choice(queues), show=show)):
             shop.answer(card, verdict, untick=pick.sample(texts, 10))
 
     actions = [

@@ -7,12 +7,12 @@ from tests.household import GROUPS, WASPS, listing, table
 
 
 def test_new_phrases_wait_for_a_group_unless_each_phrase_is_its_own(house):
-    assert confirm(house.client, house.preview(listing(["tap leaks a bit"]))).url.endswith(
-        "/review/"
-    )
+    assert confirm(
+        house.client, house.preview(listing(["tap leaks a bit"])), groupless=""
+    ).url.endswith("/review/")
     assert house.loose() == ["tap leaks a bit"]
     house.add_phrases(listing(f"own {n}" for n in range(20)))
-    confirm(house.client, house.preview(listing(["one more"])))
+    confirm(house.client, house.preview(listing(["one more"])), groupless="")
     assert house.grouping()["one more"] == ["one more"]
 
 
@@ -233,3 +233,61 @@ def test_the_map_lists_every_phrase_and_its_files_go_with_the_project(house):
     files = list(settings.CACHE_FOLDER.glob(f"phrases/{house.project.uuid.hex}*"))
     house.client.post(house.url("workspace:delete"), {"name": house.project.name})
     assert [path.exists() for path in files] == [False, False]
+
+
+def test_a_merge_outdates_the_other_cards_on_its_groups(house):
+    for name in ("mice", "mould", "lost key"):
+        house.decide(name, "match", "H:5")
+    run_jobs()
+    ids = [row["id"] for row in house.listed("merge")["added"]]
+    first, second = (house.client.get(house.url("review:card", pk)).json() for pk in ids)
+    house.answer(first, name="Pests")
+    run_jobs()
+    assert "changed meanwhile" in house.answer(second)["error"]
+    house.work("merge")
+    assert house.group("Pests").size == 14
+
+
+def test_a_merge_comes_back_when_the_match_that_ruled_it_out_is_undone(faulty):
+    faulty.decide("leaking tap", "match", "H:3")
+    faulty.decide("dripping tap", "match", "H:4")
+    run_jobs()
+    faulty.reverse()
+    run_jobs()
+    assert len(faulty.summaries("merge")) == 1
+
+
+def test_a_rejection_holds_for_the_group_that_its_group_is_merged_into(faulty):
+    faulty.work("reassign", "rejected")
+    faulty.work("merge", "rejected")
+    for name in ("mould", "dripping tap"):
+        faulty.client.post(faulty.url("concepts:create"), {"name": f"new {name}"})
+        faulty.merge(name, f"new {name}")
+    run_jobs()
+    assert faulty.summaries("reassign") == faulty.summaries("merge") == []
+
+
+def test_undoing_the_rejection_of_a_concept_brings_its_one_card_back(blank):
+    blank.add_loose(WASPS)
+    blank.work("concept", "rejected")
+    assert len(blank.summaries("concept")) == 3
+    blank.reverse()
+    run_jobs()
+    assert len(blank.summaries("concept")) == 1
+
+
+def test_another_parent_can_be_a_new_group(house):
+    house.decide("mice", "match", "H:6")
+    house.decide("mould", "match", "H:5")
+    run_jobs()
+    house.work("parent", name="Animals")
+    assert (house.links(), house.verdicts("Animals")) == ([("mice", "Animals")], [])
+
+
+def test_a_file_that_gives_an_ungrouped_phrase_a_group_files_it(house):
+    house.add_loose(["a rat"])
+    before = house.everything()
+    house.add_phrases(table({"mice": ["a rat"]}))
+    assert (house.loose(), house.group("mice").size, house.group("mice").mentions) == ([], 6, 6)
+    house.reverse()
+    assert house.everything() == before
