@@ -16,6 +16,10 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 SECRET_KEY = secret_key()
 DEBUG = os.environ.get("TERMLOOM_DEBUG") == "1"
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+_CATALOGUE = os.environ.get(
+    "TERMLOOM_CATALOGUE", "https://obofoundry.org/registry/ontologies.jsonld"
+)
+CATALOGUE_URL = "" if _CATALOGUE.strip().lower() == "off" else _CATALOGUE.strip()
 
 INSTALLED_APPS = [
     "termloom",
@@ -25,8 +29,11 @@ INSTALLED_APPS = [
     "curation.jobs",
     "curation.concepts",
     "curation.review",
+    "curation.corpus",
     "curation.alignment",
+    "curation.catalogue",
     "curation.upkeep",
+    "curation.coding",
     "curation.workspace",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -93,6 +100,7 @@ QUEUE_FILE = HOME / "queue.sqlite3"
 MEDIA_ROOT = HOME / "uploads"
 FILE_UPLOAD_PERMISSIONS = 0o600
 DATA_UPLOAD_MAX_MEMORY_SIZE = 50 * 2**20  # Pasted text.
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000  # More documents come in a zip.
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 SERVESTATIC_USE_FINDERS = True

@@ -1,5 +1,7 @@
 """Made-up complaints about a house, in groups, with faults to plant."""
 
+import random
+
 GROUPS = {
     "leaking tap": [
         *("leaking tap", "tap drips", "dripping tap", "the kitchen tap leaks"),
@@ -69,3 +71,25 @@ def table(groups):
 
 def listing(texts):
     return "phrase\n" + "".join(f"{text}\n" for text in texts)
+
+
+FAULTS = [
+    "leaking tap",
+    "broken window",
+    "black mould",
+    "blocked toilet",
+    "cold radiator",
+    "damp walls",
+]
+TENANTS = ["Anna", "Boris", "Chen", "Dara", "Emil"]
+
+
+def notes():
+    """Made-up inspection notes, in which faults and people each have their own contexts."""
+    chance = random.Random(0)
+    return [
+        f"{chance.choice(TENANTS)} phoned on day {day}. She complains of {one}, {other}. "
+        f"We will send {chance.choice(TENANTS)} with a van to repair the {one} before Friday."
+        for day in range(60)
+        for one, other in [chance.sample(FAULTS, 2)]
+    ]

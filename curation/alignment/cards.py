@@ -11,6 +11,7 @@ from curation.alignment.models import Decision, ModelVersion, Target, Verdict
 from curation.alignment.rechecks import rechecks_of
 from curation.concepts.columns import other_columns
 from curation.concepts.models import Group, Phrase
+from curation.corpus.sightings import snippets_of
 from curation.history.recording import last_write
 from models_ml.alignment.candidates import Candidate
 from models_ml.alignment.search import search
@@ -20,6 +21,7 @@ from ontologies.models import StoredTerm
 
 SHOWN_PHRASES = 40
 PHRASES_WITH_COLUMNS = 3
+SNIPPETS = 2
 SEARCH_RESULTS = 20
 
 
@@ -60,6 +62,7 @@ def group_card(target: Target, group: Group, steps: Sequence[str] | None = None)
         "phrases": phrases,
         "more_phrases": group.size - len(phrases),
         "columns": [(phrase, columns[phrase.pk]) for phrase in phrases if columns.get(phrase.pk)],
+        "sighted": snippets_of([phrase.pk for phrase in phrases], SNIPPETS),
         "ranking": ranking,
         "is_current": bool(ranking and ranking.revision == group.revision),
         "path": path,

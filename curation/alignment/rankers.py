@@ -7,6 +7,7 @@ from django.conf import settings
 
 from curation.alignment.examples import all_texts, examples_of, flattened
 from curation.alignment.models import BY_SPELLING, ModelVersion, Target
+from curation.corpus.documents import corpus_sample
 from curation.history.recording import last_change
 from models_ml.alignment.candidates import Candidate
 from models_ml.alignment.crowd import Crowd
@@ -91,6 +92,7 @@ class PaperRanker:
             cache=settings.CACHE_FOLDER,
             phrases=flattened(all_texts(target)),
             examples=[Example(tuple(texts), tuple(ids)) for texts, ids in version.lessons],
+            corpus=corpus_sample(target.project),
             level=target.level,
             progress=progress,
         )

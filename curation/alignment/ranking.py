@@ -35,6 +35,10 @@ SURVEY_DRIFT = 0.1
 
 @receiver(changed)
 def rank_after_change(change: Change, written: list[str], **signal: Any) -> None:
+    if any(key.startswith("documents:") for key in written):  # The paper's methods train on them.
+        for target in Target.objects.of(change.project).exclude(method=""):
+            rankings_outdate(target)
+            refinement_start(target)
     if any(key.startswith((*GROUP_SUBJECTS, "target:", "options:")) for key in written):
         for target in Target.objects.of(change.project):
             if target.subject in written or f"options:{target.pk}" in written:

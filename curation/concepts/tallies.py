@@ -24,18 +24,23 @@ def subject_ids(keys: Iterable[str], prefixes: str | tuple[str, ...]) -> set[int
 
 @receiver(changed)
 def refresh_tallies(change: Change, written: list[str], **signal: Any) -> None:
+    for ids in batches(groups := subject_ids(written, GROUP_SUBJECTS)):
+        Group.objects.filter(pk__in=ids).update(revision=change.pk)
+    retally(groups, subject_ids(written, LOOSE))
+
+
+def retally(groups: Iterable[int], loose_phrases: Iterable[int]) -> None:
     rows = SourceRow.objects.live().filter(phrase=OuterRef("pk")).values("phrase")
     members = Phrase.objects.filter(group=OuterRef("pk"), live=True)
     lead = Subquery(members.order_by("-count", Length("text"), "pk").values("text")[:1])
-    for ids in batches(subject_ids(written, LOOSE)):
+    for ids in batches(loose_phrases):
         Phrase.objects.filter(pk__in=ids).update(count=_total(rows, Sum("count")))
-    for ids in batches(subject_ids(written, GROUP_SUBJECTS)):
+    for ids in batches(groups):
         Phrase.objects.filter(group__in=ids).update(count=_total(rows, Sum("count")))
         Group.objects.filter(pk__in=ids).update(
             size=_total(members.values("group"), Count("pk")),
             mentions=_total(members.values("group"), Sum("count")),
             lead=Coalesce(lead, Value(""), output_field=TextField()),
-            revision=change.pk,
         )
 
 

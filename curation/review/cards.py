@@ -58,6 +58,7 @@ class Card:
     options: list[Option] = field(default_factory=list)
     options_title: str = ""
     chosen: int = 0
+    sighted: object = None  # What the documents say of its phrases, for the template.
     picker: str = ""  # Words for choosing any other group instead.
     link: tuple[str, str] | None = None  # Words and an address for editing it elsewhere.
     is_incomplete: bool = False  # A job is still adding to it.

@@ -11,8 +11,9 @@ from curation.history.recording import last_write
 from curation.jobs.models import Job, Queue
 from curation.jobs.running import Run, job_handler
 from curation.jobs.services import job_start
+from curation.projects.derived import derived_file
 from curation.projects.models import Project
-from curation.upkeep.snapshot import Snapshot, best_source, derived_file
+from curation.upkeep.snapshot import Snapshot, best_source
 from models_ml.storage import Arrays, load_arrays, save_arrays
 
 

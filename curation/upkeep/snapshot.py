@@ -3,18 +3,14 @@
 import threading
 from collections.abc import Collection, Iterable
 from functools import cached_property, partial
-from pathlib import Path
-from typing import Any
 
 import numpy as np
-from django.conf import settings
-from django.db.models.signals import post_delete
-from django.dispatch import receiver
 
 from curation.alignment.loaded import encoder_from
 from curation.alignment.models import Target
 from curation.concepts.models import Phrase
 from curation.history.recording import last_change
+from curation.projects.derived import derived_file
 from curation.projects.models import Project
 from models_ml.grouping.evidence import Option
 from models_ml.grouping.filing import Filing
@@ -26,17 +22,6 @@ from models_ml.text.sources import EncoderUnavailableError, choose_source
 CORPORA_KEPT = 2
 QUOTED = 80
 LOOSE = -1  # The group of an ungrouped phrase.
-
-
-def derived_file(project: Project, name: str) -> Path:
-    return Path(settings.CACHE_FOLDER, "phrases", f"{project.uuid.hex}-{name}.arrays")
-
-
-@receiver(post_delete, sender=Project)
-def forget_project(instance: Project, **signal: Any) -> None:
-    pattern = derived_file(instance, "*")
-    for path in pattern.parent.glob(pattern.name):
-        path.unlink(missing_ok=True)
 
 
 def best_source(project: Project) -> tuple[str, str]:

@@ -15,12 +15,16 @@ SCREENS = (
     ("concepts:groups", "Groups", "collection"),
     ("alignment:align", "Align", "signpost-split"),
     ("review:review", "Review", "inbox"),
+    ("corpus:corpus", "Corpus", "file-earmark-text"),
     ("alignment:learning", "Learning", "graph-up-arrow"),
     ("alignment:export", "Export", "download"),
     ("history:history", "History", "clock-history"),
     ("workspace:settings", "Settings", "gear"),
 )
-PARTS_OF_SCREENS = {"upkeep:map": "concepts:groups", "concepts:merge": "concepts:groups"}
+PARTS_OF_SCREENS = {
+    "upkeep:map": "concepts:groups",
+    "concepts:merge": "concepts:groups",
+} | dict.fromkeys(["corpus:documents", "corpus:document", "coding:coded"], "corpus:corpus")
 
 
 def frame(request: HttpRequest) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from curation.concepts.models import Group, Phrase
 from curation.projects.forms import valid_data
 from curation.projects.http import ProjectRequest, SignedInRequest, go_back
 from curation.projects.models import Project, Role
+from curation.projects.services import project_create
 from curation.review.kinds import kinds
 from curation.review.listing import waiting_counts
 from curation.upkeep.models import Policy
@@ -42,6 +43,12 @@ def home(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def demo(request: SignedInRequest) -> HttpResponse:
     return redirect("alignment:align", demo_open(owner=request.user).pk)
+
+
+@require_POST
+def from_documents(request: SignedInRequest) -> HttpResponse:
+    project = project_create(owner=request.user, name=valid_data(NameForm(request.POST))["name"])
+    return redirect("corpus:corpus", project.pk)
 
 
 def overview(request: ProjectRequest) -> HttpResponse:

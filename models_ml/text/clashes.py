@@ -10,19 +10,21 @@ from functools import lru_cache
 from typing import NamedTuple
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-FILLERS = _words("a an and any as at be by for from in is my of on or the to with")
-NEGATIONS = _words(
+FILLERS = word_set("a an and any as at be by for from in is my of on or the to with")
+NEGATIONS = word_set(
     "no not non never without cannot cant couldnt dont doesnt didnt isnt wont unable inability"
 )
-ABSENT = _words("absent absence lack lacking loss lost missing free negative")
-LESS = _words("decrease decreased decreasing reduced reduction diminished low lowered less poor")
-MORE = _words("increase increased increasing elevated elevation raised high excess excessive gain")
+ABSENT = word_set("absent absence lack lacking loss lost missing free negative")
+LESS = word_set("decrease decreased decreasing reduced reduction diminished low lowered less poor")
+MORE = word_set(
+    "increase increased increasing elevated elevation raised high excess excessive gain"
+)
 # These say that something is wanting, so they agree with a negation.
-WANTING = ABSENT | LESS | _words("difficulty trouble problem problems impaired impairment")
+WANTING = ABSENT | LESS | word_set("difficulty trouble problem problems impaired impairment")
 # With the fewest letters that must follow: "unpaid" denies "paid", but "inform" not "form".
 NEGATING_PREFIXES = {"non": 4, "un": 4, "in": 5, "im": 5, "ir": 5, "dis": 5, "ab": 5, "a": 5}
 OPPOSITE_PREFIXES = (
@@ -37,19 +39,19 @@ OPPOSITE_PREFIXES = (
 )
 OPPOSITE_WORDS = {
     "amount": (MORE, LESS | ABSENT),
-    "sign": (_words("+ positive"), _words("- negative")),
-    "comparison": (_words("> ≥"), _words("< ≤")),
-    "side": (_words("left"), _words("right")),
-    "height": (_words("upper superior top"), _words("lower inferior bottom")),
-    "facing": (_words("front anterior"), _words("rear posterior")),
-    "depth": (_words("inner internal inside indoor"), _words("outer external outside outdoor")),
-    "size": (_words("large big enlarged major"), _words("small tiny minor")),
-    "length": (_words("long tall"), _words("short")),
-    "width": (_words("wide broad thick"), _words("narrow thin")),
-    "speed": (_words("fast rapid"), _words("slow")),
-    "time": (_words("early"), _words("late delayed")),
-    "warmth": (_words("hot warm heat"), _words("cold")),
-    "sex": (_words("male men mens"), _words("female women womens")),
+    "sign": (word_set("+ positive"), word_set("- negative")),
+    "comparison": (word_set("> ≥"), word_set("< ≤")),
+    "side": (word_set("left"), word_set("right")),
+    "height": (word_set("upper superior top"), word_set("lower inferior bottom")),
+    "facing": (word_set("front anterior"), word_set("rear posterior")),
+    "depth": (word_set("inner internal inside indoor"), word_set("outer external outside outdoor")),
+    "size": (word_set("large big enlarged major"), word_set("small tiny minor")),
+    "length": (word_set("long tall"), word_set("short")),
+    "width": (word_set("wide broad thick"), word_set("narrow thin")),
+    "speed": (word_set("fast rapid"), word_set("slow")),
+    "time": (word_set("early"), word_set("late delayed")),
+    "warmth": (word_set("hot warm heat"), word_set("cold")),
+    "sex": (word_set("male men mens"), word_set("female women womens")),
 }
 PREFIX_POLES = {
     prefix: (pair[0], end) for pair in OPPOSITE_PREFIXES for end, prefix in enumerate(pair)

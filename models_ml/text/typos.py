@@ -14,9 +14,18 @@ RARE = 3
 LONG_WORD = 7  # From this length, a word may have two slips.
 
 
-def respelt(texts: Sequence[str], tokens: Callable[[Sequence[str]], list[list[int]]]) -> list[str]:
-    """An encoder shatters a misspelt word, so a correction must be read in fewer `tokens`."""
-    uses = Counter(word for text in texts for word in WORD.findall(text.lower()))
+def respelt(
+    texts: Sequence[str],
+    tokens: Callable[[Sequence[str]], list[list[int]]],
+    times: Sequence[int] = (),
+) -> list[str]:
+    """An encoder shatters a misspelt word, so a correction must be read in fewer `tokens`.
+
+    Each text counts once, or as many `times` as are given.
+    """
+    uses = Counter[str]()
+    for text, count in zip(texts, times or [1] * len(texts), strict=True):
+        uses.update(dict.fromkeys(WORD.findall(text.lower()), count))
     corrections = {}
     for _, alike in groupby(sorted(uses), key=lambda word: word[0]):
         words = np.array(sorted(alike, key=lambda word: -uses[word]), object)

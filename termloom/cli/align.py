@@ -20,11 +20,15 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
     add("--decisions", type=Path, metavar="FILE", help="learn from `phrase, target_id`, or SSSOM")
     add("--tune", action="store_true", help="tune the encoder first: minutes, once")
     add("--corpus", type=Path, metavar="PATH", help="more text for a --method's word vectors")
+    add_encoder_options(parser)
+    add("--method", choices=["default", *METHODS], metavar="NAME", help=", ".join(METHODS))
+    parser.set_defaults(run=partial(_run, parser))
+
+
+def add_encoder_options(parser: argparse.ArgumentParser) -> None:
     way = parser.add_mutually_exclusive_group().add_argument
     way("--encoder", metavar="NAME", help="a sentence-transformers name or folder")
     way("--lexical", action="store_true", help="compare spellings only, without an encoder")
-    add("--method", choices=["default", *METHODS], metavar="NAME", help=", ".join(METHODS))
-    parser.set_defaults(run=partial(_run, parser))
 
 
 def positive(text: str) -> int:

@@ -1,6 +1,5 @@
 """The work of `termloom assign` and `termloom audit`: files in, a table out."""
 
-import hashlib
 from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -23,8 +22,7 @@ from models_ml.text.encoders import Encoder
 from models_ml.text.sources import choose_source
 from ontologies.errors import FormatError, InputError
 from termloom.cli.console import check_output, progress_bars, tell, write_table
-from termloom.cli.inputs import grouped, open_encoder, open_index, read_rows
-from termloom.home import cache_folder
+from termloom.cli.inputs import grouped, open_encoder, open_index, read_rows, shelf_for
 
 ASSIGN_HEADER = ("phrase", "rank", "group", "confidence", "new_concept", "entropy", "warnings")
 AUDIT_HEADER = ("kind", "group", "phrase", "other_group", "confidence", "leaving")
@@ -84,9 +82,9 @@ def _prepare(
     encoder, encode = None, None
     if not options.lexical:
         encoder = open_encoder(options.encoder or choose_source(sorted(filed + phrases), []))
-        name = hashlib.sha256(bytes(options.groups.resolve())).hexdigest()[:24]
-        shelf = cache_folder() / "phrases" / f"{name}.arrays"
-        encode = partial(meanings, encoder, shelf, stages("Encoding the phrases"))
+        encode = partial(
+            meanings, encoder, shelf_for(options.groups), stages("Encoding the phrases")
+        )
     space = Space(filed + phrases, encode)
     labels = np.repeat(np.arange(len(groups)), [len(texts) for texts in groups.values()])
     return space, Filing.of(space.rows(filed), labels, len(groups)), encoder

@@ -4,7 +4,7 @@ import argparse
 import math
 from pathlib import Path
 
-from termloom.cli.align import positive
+from termloom.cli.align import add_encoder_options, positive
 
 
 def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -24,9 +24,7 @@ def _command(
     add("groups", type=Path, metavar="GROUPS", help="a table with `group` and `phrase`")
     add("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
     add("--entropy", type=_bits, metavar="BITS", help="use the paper's plain rule, such as 1")
-    way = parser.add_mutually_exclusive_group().add_argument
-    way("--encoder", metavar="NAME", help="a sentence-transformers name or folder")
-    way("--lexical", action="store_true", help="compare spellings only, without an encoder")
+    add_encoder_options(parser)
     parser.set_defaults(run=_run, command=name)
     return parser
 

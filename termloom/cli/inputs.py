@@ -1,5 +1,6 @@
 """Read the files that batch commands are given, reporting the rows that are left out."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -41,6 +42,12 @@ def open_encoder(source: str) -> Encoder:
         return load_encoder(source, cache_folder())
     except EncoderUnavailableError as error:
         raise InputError(f"{error}\nTo rank by spelling alone, add --lexical.") from error
+
+
+def shelf_for(path: Path) -> Path:
+    """Return the cache's file for the vectors of an input's phrases."""
+    name = hashlib.sha256(bytes(path.resolve())).hexdigest()[:24]
+    return cache_folder() / "phrases" / f"{name}.arrays"
 
 
 def open_index(path: Path, branch: str) -> TermIndex:

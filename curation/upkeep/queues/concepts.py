@@ -4,6 +4,7 @@ from curation.alignment.decisions import Choice, decision_write
 from curation.alignment.models import Target, Verdict
 from curation.concepts.models import Group
 from curation.concepts.services import group_add, unused_name
+from curation.corpus.sightings import snippets_of
 from curation.history.recording import Recorder
 from curation.history.wording import counted
 from curation.review.cards import Box, Card, Option, phrase_chips
@@ -11,7 +12,13 @@ from curation.review.kinds import Answer, Kind, Outcome, WithdrawnError, registe
 from curation.review.models import Suggestion
 from curation.upkeep.naming import terms_are_due
 from curation.upkeep.queues import CONCEPT, notices
-from curation.upkeep.queues.filing import doubt_in_words, lessons, phrases_file, still_in_place
+from curation.upkeep.queues.filing import (
+    SNIPPETS,
+    doubt_in_words,
+    lessons,
+    phrases_file,
+    still_in_place,
+)
 from models_ml.grouping.rule import PROPOSED
 
 LATER = Option("", "no term yet", "it then waits in Align")
@@ -37,6 +44,7 @@ def _card(suggestion: Suggestion) -> Card:
         options=[*options, LATER] if options else [],
         chosen=0 if is_sure else len(options),
         why=why if evidence["nearest"] else ["There are no groups yet, and these are alike."],
+        sighted=snippets_of(items, SNIPPETS),
         picker="Existing group",
         is_incomplete=terms_are_due(suggestion),
     )

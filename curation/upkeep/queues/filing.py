@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from curation.concepts.models import Group, Phrase
 from curation.concepts.services import group_add, moves_apply
+from curation.corpus.sightings import snippets_of
 from curation.history.recording import Recorder
 from curation.review.cards import Box, Card, Option, group_boxes, phrase_chips
 from curation.review.kinds import Answer, Kind, Outcome, WithdrawnError, register
@@ -14,7 +15,7 @@ from ontologies.batches import batches
 from ontologies.errors import InputError
 
 CLASH = "its nearest phrase differs in negation, side or number"
-NEW_CHIPS = 3
+NEW_CHIPS = SNIPPETS = 3
 
 
 def still_in_place(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
@@ -63,6 +64,7 @@ def _assign_card(suggestion: Suggestion) -> Card:
         options_title="Groups",
         options=_options(suggestion),
         why=why,
+        sighted=snippets_of(items, SNIPPETS),
         picker="Another group",
     )
 
@@ -87,6 +89,7 @@ def _reassign_card(suggestion: Suggestion) -> Card:
         options_title="If it is misfiled, it belongs in",
         options=_options(suggestion),
         why=why,
+        sighted=snippets_of(items, SNIPPETS),
         picker="Another group",
     )
 

@@ -1,0 +1,116 @@
+"""Seeds, ticks and crosses, and adding the wanted phrases to the project."""
+
+import hashlib
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import transaction
+
+from curation.concepts.import_plan import plan_import
+from curation.concepts.importing import phrases_import
+from curation.concepts.models import Phrase
+from curation.corpus.index import index_load
+from curation.corpus.models import Findings, Harvest, Mark, Sign
+from curation.history.models import Change
+from curation.history.recording import Recorder, change_kind, change_record
+from curation.history.wording import counted
+from curation.projects.models import Project, User
+from models_ml.extraction.candidates import phrase_key
+from models_ml.extraction.mentions import folded
+from models_ml.extraction.search import branch_seeds
+from models_ml.text.normalise import normalise
+from ontologies.batches import batches
+from ontologies.errors import InputError
+from ontologies.formats.phrases import MAX_LENGTH, Columns
+from ontologies.formats.tables import Row, Table
+from ontologies.lookup import terms_labelled, terms_with_id
+from ontologies.models import Release
+from ontologies.services import release_load
+
+MARKS = change_kind("marks", "Seeds and ticks")
+MOST_SEEDS = 1000
+
+
+def seeds_add(*, project: Project, actor: User, texts: Sequence[str], origin: str = "") -> Change:
+    seeds = {phrase_key(text): text for text in map(str.strip, texts) if text}
+    if not seeds:
+        raise InputError("Type a few example phrases, one on each line.")
+    if len(seeds) > MOST_SEEDS or max(map(len, seeds.values())) > MAX_LENGTH:
+        raise InputError(f"Give at most {MOST_SEEDS:,} seeds, of up to {MAX_LENGTH:,} characters.")
+    with change_record(project=project, actor=actor, kind=MARKS) as record:
+        _put(record, [Mark(sign=Sign.SEED, key=k, spellings=[text]) for k, text in seeds.items()])
+        record.describe(f"Added {counted(len(seeds), 'seed')}{origin}")
+    return record.change
+
+
+def seeds_add_branch(*, project: Project, actor: User, release: Release, root: str) -> Change:
+    """`root` is the id or the name of a term. Without one, the whole ontology serves."""
+    found = root and (terms_with_id(release, root) or terms_labelled(release, root, limit=1))
+    if root and not found:
+        raise InputError(f"{release} has no term with the name or id “{root}”.")
+    if (index := index_load(project)) is None:
+        raise InputError("The documents are still being read. Try again when that is done.")
+    terms = list(release_load(release).branch(found[0].key if found else ""))
+    texts = branch_seeds(terms, index.candidates)
+    return seeds_add(
+        project=project, actor=actor, texts=texts, origin=f" from {found[0] if found else release}"
+    )
+
+
+def mark_set(*, project: Project, actor: User, mark: Mark, request_id: UUID | None) -> Change:
+    """Take an unsaved tick or cross."""
+    with change_record(project=project, actor=actor, kind=MARKS, request_id=request_id) as record:
+        mark.key = phrase_key(str(mark))
+        _put(record, [mark])
+        record.describe(f"{'Ticked' if mark.sign == Sign.TICK else 'Crossed out'} “{mark}”")
+    return record.change
+
+
+def mark_remove(*, mark: Mark, actor: User) -> Change:
+    with change_record(project=mark.project, actor=actor, kind=MARKS) as record:
+        record.update(Mark.objects.filter(pk=mark.pk), live=False)
+        record.writes([_subject(mark.project, mark.key)])
+        record.describe(f"Took back the {mark.sign} “{mark}”")
+    return record.change
+
+
+def ripe_marks(project: Project) -> list[Mark]:
+    """Return the ticked phrases, and the seeds that occur, which the project does not have yet."""
+    marks = list(project.marks.filter(live=True).exclude(sign=Sign.CROSS).order_by("pk"))
+    absent = Findings.objects.filter(project=project).values_list("absent", flat=True).first() or []
+    own: set[str] = set()
+    for some in batches(marks):
+        texts = Phrase.objects.of(project).filter(folded__in=[normalise(str(m)) for m in some])
+        own.update(map(phrase_key, texts.values_list("text", flat=True)))
+    return [mark for mark in marks if mark.key not in own and str(mark) not in absent]
+
+
+@transaction.atomic
+def marks_harvest(*, project: Project, actor: User) -> Change:
+    """Each spelling that a search would not find by another becomes a phrase too."""
+    texts = {folded(text): text for mark in ripe_marks(project) for text in mark.spellings[::-1]}
+    if not texts:
+        raise InputError("Tick some phrases first.")
+    found = index.candidates if (index := index_load(project)) else None
+    # A job counts them exactly. Until then, the queues can go by these.
+    counts = [sum(found.counts[found.find([text])]) if found else 1 for text in texts.values()]
+    cells = zip(texts.values(), map(str, counts), strict=True)
+    rows = [Row(line, each) for line, each in enumerate(cells, 2)]
+    table = Table(name="the documents", header=("phrase", "mentions"), rows=rows)
+    plan = plan_import(project, table, Columns(phrase=0, count=1), for_review=True)
+    change = phrases_import(project=project, actor=actor, plan=plan)
+    Harvest.objects.create(source=project.sources.latest("pk"))
+    return change
+
+
+def _put(record: Recorder, marks: list[Mark]) -> None:
+    project = record.change.project
+    record.update(project.marks.filter(live=True, key__in=[mark.key for mark in marks]), live=False)
+    for mark in marks:
+        mark.project = project
+    record.publish(Mark, (mark.pk for mark in Mark.objects.bulk_create(marks)))
+    record.writes(_subject(project, mark.key) for mark in marks)
+
+
+def _subject(project: Project, key: str) -> str:
+    return f"mark:{project.pk}:{hashlib.sha256(key.encode()).hexdigest()[:24]}"

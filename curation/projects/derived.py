@@ -1,0 +1,21 @@
+"""Files in the cache that are made from one project's text, and go when it does."""
+
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+
+from curation.projects.models import Project
+
+
+def derived_file(project: Project, name: str) -> Path:
+    return Path(settings.CACHE_FOLDER, "phrases", f"{project.uuid.hex}-{name}.arrays")
+
+
+@receiver(post_delete, sender=Project)
+def forget_project(instance: Project, **signal: Any) -> None:
+    pattern = derived_file(instance, "*")
+    for path in pattern.parent.glob(pattern.name):
+        path.unlink(missing_ok=True)

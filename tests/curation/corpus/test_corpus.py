@@ -1,0 +1,170 @@
+import csv
+import io
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from curation.concepts.models import Phrase
+from curation.corpus import index
+from curation.corpus.documents import corpus_sample
+from curation.corpus.models import Document
+from tests.curation.workshop import notices, run_jobs
+from tests.household import FAULTS, ONTOLOGY, TENANTS, notes
+
+TABLE = "text\n" + "\n".join(notes())
+
+
+def add(shop, **files):
+    sent = [
+        SimpleUploadedFile(name.replace("_", "."), text.encode()) for name, text in files.items()
+    ]
+    shop.client.post(shop.url("corpus:add"), {"file": sent})
+    run_jobs()
+
+
+def screen(shop):
+    return shop.client.get(shop.url("corpus:proposals")).json()
+
+
+def proposed(shop, count):
+    return {row["spellings"][0] for row in screen(shop)["rows"][:count]}
+
+
+def seed(shop, *texts):
+    shop.client.post(shop.url("corpus:add_seeds"), {"words": "\n".join(texts)})
+    run_jobs()
+
+
+def mark(shop, sign, text):
+    row = next(row for row in screen(shop)["rows"] if row["spellings"][0] == text)
+    fields = {"sign": sign, "score": row["score"], "spellings": "\t".join(row["spellings"])}
+    shop.post_json(shop.url("corpus:mark"), fields)
+    run_jobs("short")
+
+
+def coded(shop):
+    content = b"".join(shop.client.get(shop.url("coding:csv")).streaming_content)
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+@pytest.fixture
+def noted(blank):
+    add(blank, notes_tsv=TABLE)
+    return blank
+
+
+def test_seeds_bring_their_kind_with_counts_and_snippets(noted):
+    assert "characteristic terms" in screen(noted)["notice"]
+    seed(noted, *FAULTS[:2], "volcano")
+    shown = screen(noted)
+    assert proposed(noted, 5) > set(FAULTS[2:])
+    text = shown["rows"][0]["spellings"][0]
+    assert f"<mark>{text}</mark>" in shown["rows"][0]["html"]
+    assert f"{TABLE.count(text)} times" in shown["rows"][0]["html"]
+    assert shown["marks"].count("never occurs") == 1
+
+
+def test_ticks_and_crosses_rerank_the_rest_and_undo_takes_them_back(noted):
+    before = screen(noted)["rows"]
+    mark(noted, "tick", "Anna")
+    mark(noted, "tick", "Boris")
+    mark(noted, "cross", "Chen")
+    assert proposed(noted, 3) > set(TENANTS[3:])
+    for _ in range(3):
+        noted.post_json(noted.url("corpus:undo"))
+    run_jobs()
+    assert screen(noted)["rows"] == before
+
+
+def test_ticked_phrases_enter_review_and_their_counts_follow_the_documents(noted):
+    seed(noted, "leaking tap", "volcano")
+    mark(noted, "tick", "black mould")
+    noted.client.post(noted.url("corpus:harvest"))
+    run_jobs()
+    count = TABLE.count("black mould")
+    assert noted.summaries("concept") == ["black mould", "leaking tap"]
+    assert f"{count} mentions in your documents" in noted.open("concept", "mould")["html"]
+    assert screen(noted)["ripe"] == 0
+    noted.work("concept", words="mould")
+    noted.add_ontology(ONTOLOGY, branch="", name="house.tsv")
+    add(noted, more_txt="Black mould again.")
+    assert noted.group("black mould").mentions == count + 1
+    assert "<mark>black mould</mark>" in noted.card("black mould")["html"]
+    noted.client.post(
+        noted.url("corpus:remove"), {"batch": noted.project.batches.earliest("pk").pk}
+    )
+    run_jobs()
+    assert noted.group("black mould").mentions == 1
+    assert Phrase.objects.get(text="leaking tap").count == 0
+
+
+def test_only_new_documents_are_added_and_split_into_words(noted, monkeypatch):
+    split, tokenise = [], index.tokenise
+    monkeypatch.setattr(
+        index, "tokenise", lambda texts: tokenise(split.extend(t := list(texts)) or t)
+    )
+    add(noted, notes_tsv=TABLE + "\nA new note.\nA new note.")
+    assert Document.objects.of(noted.project).count() == 62
+    assert split == ["A new note."] * 2
+
+
+def test_a_broken_document_is_named_and_markup_stays_text(blank):
+    add(blank, a_txt="<script>alert(1)</script>, odd thing, odd thing", b_pdf="%PDF-1.4 cut off")
+    page = blank.client.get(blank.url("corpus:documents")).content.decode()
+    assert "1 document left out" in page
+    assert "<b>b.pdf</b>" in page
+    document = blank.client.get(blank.url("corpus:document", Document.objects.get().pk))
+    for html in (page, document.content.decode(), *(row["html"] for row in screen(blank)["rows"])):
+        assert "<script>alert" not in html
+
+
+def test_removing_documents_can_be_undone(noted):
+    before = screen(noted)["rows"]
+    noted.client.post(noted.url("corpus:remove"), {"batch": noted.project.batches.get().pk})
+    run_jobs()
+    assert "No documents yet" in screen(noted)["notice"]
+    noted.reverse()
+    run_jobs()
+    assert screen(noted)["rows"] == before
+
+
+def test_a_branch_gives_seeds(noted):
+    noted.add_ontology(ONTOLOGY, branch="", name="house.tsv")
+    fields = {"release": noted.target.release_id, "words": "plumbing"}
+    said = notices(noted.client.post(noted.url("corpus:add_branch"), fields, follow=True))
+    assert said[-1] == "Added 2 seeds from plumbing fault"
+
+
+def test_coded_text_has_true_offsets_and_the_chart_rolls_up(house):
+    text = (
+        "x " * 4000
+        + "A Leaking  tap? No: the kitchen tap leaks. =Blocked toilet, saw a mouse, mould."
+    )
+    add(house, long_txt=text)
+    for name, term in {"leaking tap": "H:3", "blocked toilet": "H:4", "mice": "H:6"}.items():
+        house.decide(name, "match", term)
+    rows = coded(house)
+    assert [(row["Text"], row["Group"], row["Term id"]) for row in rows] == [
+        ("Leaking  tap", "leaking tap", "H:3"),
+        ("the kitchen tap leaks", "leaking tap", "H:3"),
+        ("Blocked toilet", "blocked toilet", "H:4"),
+        ("saw a mouse", "mice", "H:6"),
+        ("mould", "mould", ""),
+    ]
+    assert all(text[int(row["Start"]) : int(row["End"])] == row["Text"] for row in rows)
+
+    def bars(**view):
+        chart = house.client.get(house.url("coding:coded"), view).context["chart"]
+        return [(bar.term.label, bar.mentions) for bar in chart.bars]
+
+    assert bars() == [("plumbing fault", 3), ("pest", 1)]
+    assert bars(term="H:2") == [("leaking tap", 2), ("blocked toilet", 1)]
+
+
+def test_the_papers_methods_train_their_word_vectors_on_the_documents(house):
+    house.set_options(method="embedding")
+    run_jobs()
+    before = house.card("mice")["shown"]
+    add(house, notes_tsv=TABLE)
+    assert corpus_sample(house.project) == notes()
+    assert house.card("mice")["shown"] != before
