@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["TERMLOOM_HOME"] = tempfile.mkdtemp(prefix="termloom-tests-")
 atexit.register(shutil.rmtree, os.environ["TERMLOOM_HOME"], ignore_errors=True)
+os.environ["TERMLOOM_CATALOGUE"] = "off"  # No test may reach the real registry.
 
 from termloom.settings import *  # noqa: E402, F403
 from termloom.settings import DATABASES, HOME  # noqa: E402

@@ -18,7 +18,8 @@ expect.set_options(timeout=30_000)
 class Server:
     def __init__(self, home, command=(sys.executable, "-m", "termloom"), **environment):
         self.home, self.command, self.port = home, command, 0
-        self.environment = os.environ | {"TERMLOOM_HOME": str(home)} | environment
+        defaults = {"TERMLOOM_HOME": str(home), "TERMLOOM_CATALOGUE": "off"}
+        self.environment = os.environ | defaults | environment
         self.log = home.with_suffix(".log")
 
     @property
