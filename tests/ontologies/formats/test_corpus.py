@@ -32,6 +32,10 @@ def test_it_reads_a_workbook(saved, workbook):
     assert read_corpus(saved("notes.xlsx", content)) == TEXTS
 
 
+def test_a_row_keeps_its_lines_together(saved):
+    assert read_corpus(saved("long.csv", 'id,text\n1,"Dizzy.\nTired."\n')) == ["Dizzy.\nTired."]
+
+
 def test_prose_is_not_taken_for_a_table(saved):
     lines = ["Call, text, or write", '"An open quote, and', "text", "one,two"]
 
@@ -49,17 +53,17 @@ def test_it_reads_a_folder_in_name_order(tmp_path):
     assert read_corpus(tmp_path) == ["First", *TEXTS]
 
     (tmp_path / "b" / "paper.pdf").write_bytes(b"%PDF-1.7")
-    with pytest.raises(FormatError, match=r"/b/paper\.pdf: this is a PDF"):
+    with pytest.raises(FormatError, match=r"/b/paper\.pdf: the PDF is cut off"):
         read_corpus(tmp_path)
 
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("other.csv", "id,review\n1,Dizzy\n2,Tired\n", "no column is named “text”"),
+        ("other.csv", "id,drug\n1,Zoloft\n2,Lexapro\n", "no column is named “text”"),
         ("bare.csv", "id,text\n", "nothing under “text”"),
-        ("wide.csv", "id,text\n1,Fine\n2,Dizzy,tired\n", "line 3: The row has too many cells"),
-        ("notes.json", '{"text": "Dizzy"}', "this is JSON"),
+        ("wide.csv", "id,text\n1,Fine\n2,Dizzy,tired\n", "row 3: the row has too many cells"),
+        ("notes.rtf", r"{\rtf1 Dizzy}", "this is RTF"),
         ("blank.txt", " \n", "the file is empty"),
     ],
 )
