@@ -6,4 +6,11 @@ class AlignmentConfig(AppConfig):
 
     def ready(self) -> None:
         # These register their jobs, and their kinds of change and suggestion.
-        from curation.alignment import decisions, learning, merging, ranking, targets  # noqa: F401
+        from curation.alignment import (  # noqa: F401
+            decisions,
+            fits,
+            learning,
+            merging,
+            ranking,
+            targets,
+        )

@@ -35,6 +35,7 @@ urlpatterns = [
     path("learning/", learning.learning, name="learning"),
     path("export/", exchange.export, name="export"),
     path("ontology/", targets.choose_ontology, name="choose_ontology"),
+    path("ontology/compare/", targets.compare_again, name="compare_again"),
     path("ontology/importing/<int:job_id>/", targets.importing, name="importing"),
     path("ontology/<int:release_id>/", targets.choose_branch, name="choose_branch"),
     path("targets/<int:target_id>/", include(in_target)),

@@ -6,6 +6,7 @@ from curation.alignment.models.decision import (
     Manner,
     Verdict,
 )
+from curation.alignment.models.fit import Fit
 from curation.alignment.models.ranking import BY_SPELLING, ModelVersion, Ranking, Standing
 from curation.alignment.models.target import Target
 
@@ -15,6 +16,7 @@ __all__ = [
     "KIND_WORDS",
     "BulkAccept",
     "Decision",
+    "Fit",
     "Manner",
     "ModelVersion",
     "Ranking",

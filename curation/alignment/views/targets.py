@@ -1,11 +1,16 @@
 """Pick an ontology and its branch."""
 
-from django.db.models import Q
+import hashlib
+from http import HTTPStatus
+from typing import Any
+
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from curation.alignment import fits
 from curation.alignment.forms import OntologyForm
 from curation.alignment.models import Target
 from curation.alignment.targets import (
@@ -15,13 +20,13 @@ from curation.alignment.targets import (
     target_remove,
 )
 from curation.alignment.views.scope import target_in
+from curation.concepts.models import Phrase
 from curation.history.views import announce
 from curation.jobs.models import State
 from curation.projects.http import ProjectRequest, go_back
 from curation.projects.services import upload_store
 from ontologies.hierarchy import children
 from ontologies.lookup import terms_labelled, terms_with_id
-from ontologies.models import Release, ReleaseQuerySet
 
 OFFERED_BRANCHES = 12
 
@@ -33,8 +38,17 @@ def choose_ontology(request: ProjectRequest) -> HttpResponse:
         language = form.cleaned_data["language"] or "en"
         job = ontology_import_start(project=request.project, upload=upload, language=language)
         return redirect("alignment:importing", request.project.pk, job.pk)
-    context = {"releases": _releases(request).order_by("-pk")}
-    return render(request, "alignment/choose_ontology.html", context)
+    context = _stored(request) | {"has_catalogue": bool(settings.CATALOGUE_URL)}
+    if request.htmx and request.GET.get("shown") == context["shown"]:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)  # No button vanishes under a click.
+    part = "#stored" if request.htmx else ""
+    return render(request, f"alignment/choose_ontology.html{part}", context)
+
+
+@require_POST
+def compare_again(request: ProjectRequest) -> HttpResponse:
+    fits.comparison_retry(request.project, request.user)
+    return redirect("alignment:choose_ontology", request.project.pk)
 
 
 def importing(request: ProjectRequest, job_id: int) -> HttpResponse:
@@ -48,7 +62,7 @@ def importing(request: ProjectRequest, job_id: int) -> HttpResponse:
 
 
 def choose_branch(request: ProjectRequest, release_id: int) -> HttpResponse:
-    release = get_object_or_404(_releases(request), pk=release_id)
+    release = get_object_or_404(fits.releases_offered(request.project, request.user), pk=release_id)
     targets = Target.objects.of(request.project).filter(release=release)
     if request.method == "POST":
         branch = request.POST.get("branch", "")
@@ -75,9 +89,27 @@ def remove(request: ProjectRequest, target_id: int) -> HttpResponse:
     return go_back(request)
 
 
-def _releases(request: ProjectRequest) -> ReleaseQuerySet:
-    """Return what the user imported, and what this project aligns with."""
-    own = Release.objects.visible_to(request.user).values("pk")
-    return Release.objects.filter(
-        Q(pk__in=own) | Q(pk__in=request.project.targets.values("release"))
-    )
+def _stored(request: ProjectRequest) -> dict[str, Any]:
+    """Describe the stored ontologies, and start comparing them if their ranking is out of date."""
+    project, user = request.project, request.user
+    # Read before the fits: a job that ends in between then leaves no need to start another.
+    job = fits.comparison_latest(project, user)
+    releases = list(fits.releases_offered(project, user).filter(live_count__gt=0).order_by("-pk"))
+    ranked = []
+    if releases and Phrase.objects.of(project).exists():
+        ranked = fits.fits_ranked(project, releases)
+        if not ranked and (job is None or job.state == State.DONE):
+            job = fits.comparison_start(project, user)
+    else:
+        job = None
+    in_use = sorted(Target.objects.of(project).values_list("release", flat=True))
+    waiting = (job.pk, job.is_active) if job else None
+    shown = ([(fit.pk, fit.stamp, fit.by_spelling) for fit in ranked] or waiting, releases, in_use)
+    return {
+        "releases": releases,
+        "fits": ranked,
+        "by_spelling": any(fit.by_spelling for fit in ranked),
+        "job": job,
+        "in_use": in_use,
+        "shown": hashlib.sha256(repr(shown).encode()).hexdigest()[:16],
+    }
