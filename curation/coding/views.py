@@ -1,14 +1,13 @@
 """The Coded text screen, and its tables."""
 
-import tempfile
+import io
 
 from django.db.models import Sum
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils.text import slugify
 
 from curation.alignment.models import Target
-from curation.alignment.views.exchange import SHEET_WRITERS
+from curation.alignment.views.exchange import SHEET_WRITERS, attachment
 from curation.alignment.views.scope import chosen_target
 from curation.coding.chart import term_chart
 from curation.coding.table import HEADER, coded_rows
@@ -28,10 +27,7 @@ def coded(request: ProjectRequest) -> HttpResponse:
     return render(request, "coding/coded.html", context)
 
 
-def download(request: ProjectRequest, suffix: str) -> FileResponse:
-    # The whole file is written first, so that a failure shows an error. The response closes it.
-    file = tempfile.TemporaryFile()  # noqa: SIM115
+def download(request: ProjectRequest, suffix: str) -> HttpResponse:
+    file = io.BytesIO()
     SHEET_WRITERS[suffix](file, HEADER, coded_rows(request.project, chosen_target(request)))
-    file.seek(0)
-    name = f"{slugify(request.project.name, allow_unicode=True)}-mentions.{suffix}".lstrip("-")
-    return FileResponse(file, as_attachment=True, filename=name)
+    return attachment(file, f"{request.project.name} mentions", suffix)

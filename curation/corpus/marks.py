@@ -10,13 +10,12 @@ from curation.concepts.import_plan import plan_import
 from curation.concepts.importing import phrases_import
 from curation.concepts.models import Phrase
 from curation.corpus.index import index_load
-from curation.corpus.models import Findings, Harvest, Mark, Sign
+from curation.corpus.models import BETWEEN_SPELLINGS, Findings, Harvest, Mark, Sign
 from curation.history.models import Change
 from curation.history.recording import Recorder, change_kind, change_record
 from curation.history.wording import counted
 from curation.projects.models import Project, User
 from models_ml.extraction.candidates import phrase_key
-from models_ml.extraction.mentions import folded
 from models_ml.extraction.search import branch_seeds
 from models_ml.text.normalise import normalise
 from ontologies.batches import batches
@@ -87,16 +86,14 @@ def ripe_marks(project: Project) -> list[Mark]:
 
 @transaction.atomic
 def marks_harvest(*, project: Project, actor: User) -> Change:
-    """Each spelling that a search would not find by another becomes a phrase too."""
-    texts = {folded(text): text for mark in ripe_marks(project) for text in mark.spellings[::-1]}
-    if not texts:
+    if not (marks := ripe_marks(project)):
         raise InputError("Tick some phrases first.")
-    found = index.candidates if (index := index_load(project)) else None
-    # A job counts them exactly. Until then, the queues can go by these.
-    counts = [sum(found.counts[found.find([text])]) if found else 1 for text in texts.values()]
-    cells = zip(texts.values(), map(str, counts), strict=True)
-    rows = [Row(line, each) for line, each in enumerate(cells, 2)]
-    table = Table(name="the documents", header=("phrase", "mentions"), rows=rows)
+    found, rows = index.candidates if (index := index_load(project)) else None, []
+    for line, mark in enumerate(marks, 2):
+        # A job counts them exactly. Until then, the queues can go by this.
+        count = found.counts[list(set(found.find(mark.spellings)))].sum() if found else 1
+        rows.append(Row(line, (str(mark), str(count), BETWEEN_SPELLINGS.join(mark.spellings[1:]))))
+    table = Table(name="the documents", header=("phrase", "mentions", "also spelt"), rows=rows)
     plan = plan_import(project, table, Columns(phrase=0, count=1), for_review=True)
     change = phrases_import(project=project, actor=actor, plan=plan)
     Harvest.objects.create(source=project.sources.latest("pk"))

@@ -1,5 +1,6 @@
 """A project's documents, and what is found in them."""
 
+from collections.abc import Iterator
 from typing import Self
 
 from django.db import models
@@ -7,6 +8,8 @@ from django.db import models
 from curation.concepts.models import Phrase, Source
 from curation.history.models import Undoable
 from curation.projects.models import Project, User
+
+BETWEEN_SPELLINGS = " | "
 
 
 def documents_subject(project: Project) -> str:
@@ -49,7 +52,16 @@ class Document(Undoable):
 
 class PassageQuerySet(models.QuerySet["Passage"]):
     def of(self, project: Project) -> Self:
-        return self.filter(document__project=project, document__live=True).order_by("pk")
+        # With a join, SQLite would go through all of the project's documents for any few passages.
+        held = Document.objects.of(project).filter(pk=models.OuterRef("document"))
+        return self.filter(models.Exists(held)).order_by("pk")
+
+    def stream(self) -> Iterator["Passage"]:
+        """Unlike an open cursor, this lets the caller write while others do."""
+        last = 0
+        while some := list(self.filter(pk__gt=last).order_by("pk")[:1000]):
+            yield from some
+            last = some[-1].pk
 
 
 class Passage(models.Model):
@@ -85,7 +97,10 @@ class Mark(Undoable):
 
 
 class Harvest(models.Model):
-    """Says that a source's phrases came from the documents, so that their counts follow those."""
+    """Says that a source's phrases came from the documents, so that their counts follow those.
+
+    The last cell of each row holds the phrase's other spellings.
+    """
 
     source = models.OneToOneField(Source, models.CASCADE, related_name="+")
 

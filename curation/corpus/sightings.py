@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.dispatch import receiver
 
-from curation.concepts.models import Phrase, SourceRow
+from curation.concepts.models import Phrase, SourceRow, SourceRowQuerySet
 from curation.concepts.tallies import retally
 from curation.corpus.finding import corpus_job_start
-from curation.corpus.models import Document, Harvest, Passage, Sighting
+from curation.corpus.models import BETWEEN_SPELLINGS, Document, Harvest, Passage, Sighting
 from curation.history.models import Change
 from curation.history.recording import changed
 from curation.jobs.models import Queue
@@ -39,19 +39,27 @@ class Scan:
 
     def __init__(self, project: Project) -> None:
         self.phrases = list(Phrase.objects.of(project).order_by("pk").only("text", "group"))
-        self._matcher = Matcher([phrase.text for phrase in self.phrases])
+        self._spelt = [(phrase, phrase.text) for phrase in self.phrases]
+        known = {phrase.pk: phrase for phrase in self.phrases}
+        for pk, cells in harvested_rows(project).values_list("phrase", "cells"):
+            others = filter(None, cells[-1].split(BETWEEN_SPELLINGS)) if pk in known else ()
+            self._spelt += [(known[pk], spelling) for spelling in others]
+        self._matcher = Matcher([spelling for _, spelling in self._spelt])
         self.passages = Passage.objects.of(project)
 
     def __iter__(self) -> Iterator[tuple[Passage, list[Mention]]]:
-        for passage in (
-            self.passages.select_related("document").iterator(500) if self.phrases else ()
-        ):
+        for passage in self.passages.select_related("document").stream() if self.phrases else ():
             yield passage, list(self._matcher.mentions(passage.text))
 
     def owners(self, pattern: int) -> list[Phrase]:
         """Of phrases that are spelt alike, the first in each group stands for the others."""
-        alike = (self.phrases[at] for at in reversed(self._matcher.owners[pattern]))
+        alike = (self._spelt[at][0] for at in reversed(self._matcher.owners[pattern]))
         return list({phrase.group_id: phrase for phrase in alike}.values())
+
+
+def harvested_rows(project: Project) -> SourceRowQuerySet:
+    sources = Harvest.objects.filter(source__project=project).values("source")
+    return SourceRow.objects.filter(source__in=sources)
 
 
 @receiver(changed)
@@ -75,12 +83,12 @@ def count_mentions(run: Run) -> None:
                 snippets[pattern].append(
                     Snippet(passage.document_id, *snippet(passage.text, mention))
                 )
-    sightings = [
-        Sighting(phrase=phrase, mentions=count, snippets=snippets[pattern])
-        for pattern, count in counts.items()
-        for phrase in scan.owners(pattern)
-    ]
-    _store(project, sightings)
+    sightings: dict[int, Sighting] = {}
+    for pattern, count in counts.most_common():
+        for phrase in scan.owners(pattern):
+            first = Sighting(phrase=phrase, mentions=0, snippets=snippets[pattern])
+            sightings.setdefault(phrase.pk, first).mentions += count
+    _store(project, list(sightings.values()))
 
 
 @transaction.atomic
@@ -89,12 +97,8 @@ def _store(project: Project, sightings: list[Sighting]) -> None:
     Sighting.objects.filter(phrase__project=project).delete()
     Sighting.objects.bulk_create(sightings, 2000)
     counts = {each.phrase_id: each.mentions for each in sightings}
-    rows = SourceRow.objects.filter(
-        source__in=Harvest.objects.values("source"), phrase__project=project
-    )
-    stale = [
-        row for row in rows.select_related("phrase") if row.count != counts.get(row.phrase_id, 0)
-    ]
+    rows = harvested_rows(project).select_related("phrase")
+    stale = [row for row in rows if row.count != counts.get(row.phrase_id, 0)]
     for row in stale:
         row.count = counts.get(row.phrase_id, 0)
     SourceRow.objects.bulk_update(stale, ["count"], 500)

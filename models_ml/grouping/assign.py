@@ -100,10 +100,11 @@ class Assigner:
         for line, place in np.argwhere(evidence.likest[:, :CHECKED_FOR_CLASHES] >= 0).tolist():
             clash[line, place] = bool(self._space.clashes(rows[line], evidence.likest[line, place]))
         evidence.features.update(lens=evidence.features["centre"] - plain["centre"], clash=clash)
+        filed = filed[np.unique(near.places)]  # No other filed phrase can be among the nearest.
         everyone = neighbours(self._vectors, rows, np.concatenate([filed, company]))
         words = np.array([self._space.keys[row].count(" ") + 1 for row in rows], np.float32)
         explained = (everyone.weights * (everyone.places >= len(filed))).sum(axis=1)
-        expected = np.float32(len(company) / (len(company) + len(filed)))
+        expected = np.float32(len(company) / (len(company) + len(self._filing.rows)))
         return Sighting(evidence, explained - expected, words)
 
     def _add_twins(self, rows: Integers, evidence: Evidence, shares: Floats, new: Floats) -> None:

@@ -20,7 +20,6 @@ from ontologies.formats.documents import (
     skipped,
     storable,
 )
-from ontologies.formats.files import _gunzip as gunzip
 from ontologies.formats.files import (
     check_unpacked_size,
     decode,
@@ -28,6 +27,7 @@ from ontologies.formats.files import (
     read_bytes,
     unopenable,
 )
+from ontologies.formats.files import gunzip as gunzip
 from ontologies.formats.json_documents import json_documents
 from ontologies.formats.markup import html_text, markdown_text
 from ontologies.formats.pdf import PdfReader, is_pdf

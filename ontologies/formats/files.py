@@ -29,7 +29,7 @@ def read_bytes(path: Path, name: str) -> bytes:
     if len(data) > MAX_BYTES:
         raise FormatError(name, f"the file is larger than {MAX_BYTES // 10**6:,} MB.")
     if data.startswith(b"\x1f\x8b"):
-        data = _gunzip(data, name)
+        data = gunzip(data, name)
     if not data:
         raise FormatError(name, "the file is empty.")
     return data
@@ -95,7 +95,7 @@ def _read_up_to(stream: io.BufferedIOBase, limit: int) -> bytes:
     return content.getvalue()
 
 
-def _gunzip(packed: bytes, name: str) -> bytes:
+def gunzip(packed: bytes, name: str) -> bytes:
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(packed)) as stream:
             data = _read_up_to(stream, _unpacked_limit(len(packed)))

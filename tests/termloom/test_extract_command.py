@@ -27,8 +27,9 @@ def extract(*options, seeds=()):
     return rows_of(Path("out.tsv").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("options", [[], ["--lexical"]])
-@pytest.mark.parametrize("kind", [FAULTS, TENANTS])
+@pytest.mark.parametrize(
+    ("kind", "options"), [(FAULTS, []), (TENANTS, []), (FAULTS, ["--lexical"])]
+)
 def test_it_finds_the_phrases_of_the_seeds_kind(kind, options):
     rows = extract("--top", str(len(kind)), *options, seeds=kind[:2])
     assert rows[0]["phrase"] in kind

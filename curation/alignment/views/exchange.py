@@ -46,7 +46,11 @@ def download(request: ProjectRequest, target_id: int, suffix: str) -> HttpRespon
         SHEET_WRITERS[suffix](file, sheet.header, sheet.rows())
     else:
         file.write(write_sssom(mapping_set(target, rejections="rejections" in request.GET)))
-    name = f"{slugify(request.project.name, allow_unicode=True) or 'mappings'}.{suffix}"
+    return attachment(file, request.project.name, suffix)
+
+
+def attachment(file: io.BytesIO, title: str, suffix: str) -> HttpResponse:
+    name = f"{slugify(title, allow_unicode=True) or 'mappings'}.{suffix}"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(file.getvalue(), content_type="application/octet-stream", headers=headers)
 

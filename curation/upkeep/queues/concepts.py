@@ -43,7 +43,7 @@ def _card(suggestion: Suggestion) -> Card:
         options_title="Its term",
         options=[*options, LATER] if options else [],
         chosen=0 if is_sure else len(options),
-        why=why if evidence["nearest"] else ["There are no groups yet, and these are alike."],
+        why=why if evidence["nearest"] else ["There were no groups to put it in."],
         sighted=snippets_of(items, SNIPPETS),
         picker="Existing group",
         is_incomplete=terms_are_due(suggestion),

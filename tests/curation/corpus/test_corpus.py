@@ -43,7 +43,7 @@ def mark(shop, sign, text):
 
 
 def coded(shop):
-    content = b"".join(shop.client.get(shop.url("coding:csv")).streaming_content)
+    content = shop.client.get(shop.url("coding:csv")).content
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 
 
@@ -168,3 +168,12 @@ def test_the_papers_methods_train_their_word_vectors_on_the_documents(house):
     add(house, notes_tsv=TABLE)
     assert corpus_sample(house.project) == notes()
     assert house.card("mice")["shown"] != before
+
+
+def test_other_spellings_count_for_their_phrase(blank):
+    add(blank, a_txt="broken window, " * 5 + "broken windwo, broken-window.")
+    mark(blank, "tick", "broken window")
+    blank.client.post(blank.url("corpus:harvest"))
+    run_jobs()
+    assert list(Phrase.objects.values_list("text", "count")) == [("broken window", 7)]
+    assert "broken windwo" in [row["Text"] for row in coded(blank)]
