@@ -1,16 +1,16 @@
 """Mentions by term, rolled up the ontology's hierarchy."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from django.db.models import Sum
-
 from curation.alignment.models import Target, Verdict
-from curation.corpus.models import Sighting
 from ontologies.hierarchy import Lineage
 from ontologies.models import StoredTerm
 
 MOST_BARS = 200
+
+Mentions = Mapping[int | None, Mapping[int, int]]
 
 
 class Bar(NamedTuple):
@@ -26,10 +26,13 @@ class Chart(NamedTuple):
     bars: list[Bar]
 
 
-def term_chart(target: Target, opened: str) -> Chart:
+def mentions_in(mentions: Mentions, groups: Iterable[int | None]) -> int:
+    """A spelling that two groups have counts once."""
+    return sum({key: n for group in groups for key, n in mentions[group].items()}.values())
+
+
+def term_chart(target: Target, mentions: Mentions, opened: str) -> Chart:
     """Show the terms right under one. By default that is the first with more than one bar."""
-    sightings = Sighting.objects.filter(phrase__project=target.project, phrase__live=True)
-    mentions = dict(sightings.values_list("phrase__group").annotate(Sum("mentions")))
     own = defaultdict(set)
     matches = target.decisions.final().filter(verdict=Verdict.MATCH)
     for group, term in matches.values_list("group", "term"):
@@ -45,7 +48,7 @@ def term_chart(target: Target, opened: str) -> Chart:
                 children[parent].add(key)
 
     def total(groups: set[int]) -> int:
-        return sum(mentions[group] for group in groups)
+        return mentions_in(mentions, groups)
 
     if opened not in under:
         opened, passed = target.branch if target.branch in under else "", set[str]()

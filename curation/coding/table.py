@@ -27,7 +27,7 @@ def coded_rows(project: Project, target: Target | None) -> Iterator[list[Cell]]:
     for passage, mentions in scan:
         for start, end, pattern in mentions:
             place: list[Cell] = [passage.document.name, passage.start + start, passage.start + end]
-            for phrase in scan.owners(pattern):
-                group_cells = groups.get(phrase.group_id, ("", ""))
-                for term_cells in terms.get(phrase.group_id, [("", "", "")]):
+            for owner in dict.fromkeys(phrase.group_id for phrase in scan.owners(pattern)):
+                group_cells = groups.get(owner, ("", ""))
+                for term_cells in terms.get(owner, [("", "", "")]):
                     yield [*place, passage.text[start:end], *group_cells, *term_cells]

@@ -52,15 +52,19 @@ def import_documents(run: Run, batch_id: int, upload_ids: list[str]) -> None:
     """Documents are stored unseen, in short transactions, and then published together."""
     batch, uploads = Batch.objects.get(pk=batch_id), Upload.objects.filter(pk__in=upload_ids)
     if not batch.is_read:
+        if uploads.count() < len(upload_ids):
+            raise InputError("The uploaded files are gone. Add them again.")
         batch.documents.all().delete()  # What an attempt that was cut off has left.
-        held = Document.objects.of(batch.project)
+        held, digests = Document.objects.of(batch.project), _digests(batch.project)
         room = MOST_CHARACTERS - held.aggregate(total=Sum("length", default=0))["total"]
-        for found in batches(_read(run, batch, list(uploads.order_by("name"))), 500):
+        for found in batches(
+            _read(run, batch, list(uploads.order_by("name")), digests.copy()), 500
+        ):
             if (room := room - sum(len(each.text) for each, _ in found)) < 0:
                 batch.documents.all().delete()
                 raise InputError(f"A project holds at most {MOST_CHARACTERS:,} characters of text.")
             _store(batch, found)
-        _publish(batch)
+        _publish(batch, digests)
     for upload in uploads:
         upload.delete()
 
@@ -83,12 +87,13 @@ def corpus_sample(project: Project) -> list[str]:
     return list(islice(texts, 0, None, length // TRAINING_CHARACTERS + 1))
 
 
-def _read(run: Run, batch: Batch, uploads: list[Upload]) -> Iterator[tuple[corpus.Document, str]]:
+def _read(
+    run: Run, batch: Batch, uploads: list[Upload], held: Counter[str]
+) -> Iterator[tuple[corpus.Document, str]]:
     """Yield the new documents with their digests.
 
     Two rows that say the same are two documents, but each that the project has cancels one.
     """
-    held = Counter(Document.objects.of(batch.project).values_list("digest", flat=True))
     for done, upload in enumerate(uploads):
         for each in _documents_in(upload):
             run.progress(done, len(uploads))
@@ -100,6 +105,10 @@ def _read(run: Run, batch: Batch, uploads: list[Upload]) -> Iterator[tuple[corpu
                 batch.repeated += 1
             else:
                 yield each, digest
+
+
+def _digests(project: Project) -> Counter[str]:
+    return Counter(Document.objects.of(project).values_list("digest", flat=True))
 
 
 def _documents_in(upload: Upload) -> Iterator[corpus.Document | corpus.Skipped]:
@@ -126,10 +135,18 @@ def _store(batch: Batch, found: list[tuple[corpus.Document, str]]) -> None:
 
 
 @transaction.atomic
-def _publish(batch: Batch) -> None:
+def _publish(batch: Batch, known: Counter[str]) -> None:
     project, batch.is_read = batch.project, True
+    project.lock()
+    meanwhile, ids = _digests(project) - known, []  # Another upload may have brought the same.
+    for pk, digest in batch.documents.values_list("pk", "digest"):
+        if meanwhile[digest] > 0:
+            meanwhile[digest] -= 1
+            batch.repeated += 1
+        else:
+            ids.append(pk)
     batch.save()
-    if ids := list(batch.documents.values_list("pk", flat=True)):
+    if ids:
         with change_record(project=project, actor=batch.actor, kind=DOCUMENTS) as record:
             record.publish(Document, ids)
             record.writes([documents_subject(project)])

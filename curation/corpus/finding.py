@@ -8,7 +8,7 @@ from django.dispatch import receiver
 
 from curation.concepts.models import Phrase
 from curation.corpus.index import index_build, index_load, index_stamp
-from curation.corpus.models import Document, Findings, Passage, Sign
+from curation.corpus.models import Document, Findings, Mark, Passage, Sign
 from curation.history.models import Change
 from curation.history.recording import changed, last_change
 from curation.jobs.models import UNLISTED, Queue
@@ -31,7 +31,7 @@ class _Loaded(NamedTuple):
     stamp: tuple[int, Sequence[str]]  # Of the documents, and the seeds.
     passages: Integers
     search: Search
-    absent: list[str]
+    seeds: dict[str, list[str]]
     fault: str
 
 
@@ -47,6 +47,15 @@ def find_after_change(change: Change, written: list[str], **signal: Any) -> None
 def finding_start(project: Project) -> None:
     if Document.objects.of(project).exists():
         corpus_job_start(propose_phrases, project)
+
+
+def phrase_keys(project: Project) -> set[str]:
+    return set(map(phrase_key, Phrase.objects.of(project).values_list("text", flat=True)))
+
+
+def spellings_of(mark: Mark, seeds: dict[str, list[str]]) -> list[str]:
+    """A seed goes by how the documents write it, and has no spelling until it is found there."""
+    return seeds.get(str(mark), []) if mark.sign == Sign.SEED else list(mark.spellings)
 
 
 def corpus_job_start(
@@ -75,7 +84,7 @@ def propose_phrases(run: Run) -> None:
     marks = list(project.marks.filter(live=True).order_by("pk"))
     wanted = [str(mark) for mark in marks if mark.sign != Sign.CROSS]
     unwanted = [str(mark) for mark in marks if mark.sign == Sign.CROSS]
-    own = set(map(phrase_key, Phrase.objects.of(project).values_list("text", flat=True)))
+    own = phrase_keys(project)
     found = loaded.search.propose(wanted, unwanted, own, PROPOSED)
     verdicts = [(mark.score, mark.sign == Sign.TICK) for mark in marks if mark.score is not None]
     confidences = calibrated([each.score for each in found], verdicts)
@@ -88,14 +97,19 @@ def propose_phrases(run: Run) -> None:
         }
         for each, confidence in zip(found, confidences, strict=True)
     ]
-    facts = {"known": known, "proposals": proposals, "absent": loaded.absent, "fault": loaded.fault}
+    facts = {"known": known, "proposals": proposals, "seeds": loaded.seeds, "fault": loaded.fault}
+    facts["held"] = [
+        mark.key
+        for mark in marks
+        if not own.isdisjoint(map(phrase_key, spellings_of(mark, loaded.seeds)))
+    ]
     Findings.objects.update_or_create(project=project, defaults=facts)
 
 
 def _load(project: Project, progress: Progress) -> _Loaded | None:
     seeds = [str(mark) for mark in project.marks.filter(live=True, sign=Sign.SEED).order_by("pk")]
     stamp, held = (index_stamp(project), seeds), _loaded.get(project.uuid.hex)
-    if held and held.stamp == stamp:
+    if held and held.stamp == stamp and derived_file(project, "candidates").exists():
         return held
     if (index := index_load(project)) is None:
         return None
@@ -107,7 +121,11 @@ def _load(project: Project, progress: Progress) -> _Loaded | None:
     search = Search(found, seeds, encoder, derived_file(project, "candidate-vectors"), progress)
     texts = Passage.objects.of(project).values_list("text", flat=True).iterator(500)
     absent = absent_seeds([seed for seed in seeds if not found.find([seed])], texts)
-    _loaded[project.uuid.hex] = held = _Loaded(stamp, index.passages, search, absent, fault)
+    spelt = {
+        seed: [] if seed in absent else spellings or [seed]
+        for seed, spellings in zip(seeds, search.spellings(seeds), strict=True)
+    }
+    _loaded[project.uuid.hex] = held = _Loaded(stamp, index.passages, search, spelt, fault)
     for old in list(_loaded)[:-SEARCHES_KEPT]:
         _loaded.pop(old, None)
     return held

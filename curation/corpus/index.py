@@ -6,12 +6,12 @@ import numpy as np
 
 from curation.corpus.models import Batch, Passage, documents_subject
 from curation.history.recording import last_write
-from curation.projects.derived import derived_file
+from curation.projects.derived import derived_file, derived_save
 from curation.projects.models import Project
 from models_ml.extraction.candidates import Candidates, find_candidates
 from models_ml.extraction.tokens import Tokens, concatenated, tokenise
 from models_ml.progress import Stages
-from models_ml.storage import Integers, load_arrays, save_arrays
+from models_ml.storage import Integers, load_arrays
 
 
 class Index(NamedTuple):
@@ -43,14 +43,13 @@ def index_build(project: Project, stages: Stages) -> None:
         ids.append(passages[kept])
     found = find_candidates(concatenated(parts), stages("Counting phrases"))
     facts = {"stamp": np.array([stamp]), "passages": np.concatenate(ids)}
-    save_arrays(derived_file(project, "candidates"), {**found.pack(), **facts})
+    derived_save(project, "candidates", {**found.pack(), **facts})
 
 
 def _tokens_of(batch: Batch) -> tuple[Tokens, Integers]:
-    path = derived_file(batch.project, f"words-{batch.pk}")
-    if not (arrays := load_arrays(path)):
+    if not (arrays := load_arrays(derived_file(batch.project, name := f"words-{batch.pk}"))):
         passages = Passage.objects.filter(document__batch=batch).order_by("pk")
         tokens = tokenise(passages.values_list("text", flat=True).iterator(2000))
         arrays = {**tokens.pack(), "passages": np.array(passages.values_list("pk", flat=True))}
-        save_arrays(path, arrays)
+        derived_save(batch.project, name, arrays)
     return Tokens.unpack(arrays), arrays["passages"]

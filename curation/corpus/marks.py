@@ -8,7 +8,7 @@ from django.db import transaction
 
 from curation.concepts.import_plan import plan_import
 from curation.concepts.importing import phrases_import
-from curation.concepts.models import Phrase
+from curation.corpus.finding import phrase_keys, spellings_of
 from curation.corpus.index import index_load
 from curation.corpus.models import BETWEEN_SPELLINGS, Findings, Harvest, Mark, Sign
 from curation.history.models import Change
@@ -17,8 +17,6 @@ from curation.history.wording import counted
 from curation.projects.models import Project, User
 from models_ml.extraction.candidates import phrase_key
 from models_ml.extraction.search import branch_seeds
-from models_ml.text.normalise import normalise
-from ontologies.batches import batches
 from ontologies.errors import InputError
 from ontologies.formats.phrases import MAX_LENGTH, Columns
 from ontologies.formats.tables import Row, Table
@@ -73,26 +71,25 @@ def mark_remove(*, mark: Mark, actor: User) -> Change:
     return record.change
 
 
-def ripe_marks(project: Project) -> list[Mark]:
-    """Return the ticked phrases, and the seeds that occur, which the project does not have yet."""
-    marks = list(project.marks.filter(live=True).exclude(sign=Sign.CROSS).order_by("pk"))
-    absent = Findings.objects.filter(project=project).values_list("absent", flat=True).first() or []
-    own: set[str] = set()
-    for some in batches(marks):
-        texts = Phrase.objects.of(project).filter(folded__in=[normalise(str(m)) for m in some])
-        own.update(map(phrase_key, texts.values_list("text", flat=True)))
-    return [mark for mark in marks if mark.key not in own and str(mark) not in absent]
+def ripe_marks(project: Project, findings: Findings) -> list[list[str]]:
+    """Return the spellings of the ticked phrases and the seeds that the project lacks."""
+    marks = project.marks.filter(live=True).exclude(sign=Sign.CROSS).order_by("pk")
+    held = set(findings.held)
+    ripe = (spellings_of(mark, findings.seeds) for mark in marks if mark.key not in held)
+    return list({phrase_key(each[0]): each for each in ripe if each}.values())
 
 
 @transaction.atomic
 def marks_harvest(*, project: Project, actor: User) -> Change:
-    if not (marks := ripe_marks(project)):
-        raise InputError("Tick some phrases first.")
+    findings, own = Findings.objects.filter(project=project).first(), phrase_keys(project)
+    ripe = ripe_marks(project, findings or Findings())
+    if not (ripe := [each for each in ripe if own.isdisjoint(map(phrase_key, each))]):
+        raise InputError("There is nothing new to add. Tick some phrases first.")
     found, rows = index.candidates if (index := index_load(project)) else None, []
-    for line, mark in enumerate(marks, 2):
+    for line, (text, *others) in enumerate(ripe, 2):
         # A job counts them exactly. Until then, the queues can go by this.
-        count = found.counts[list(set(found.find(mark.spellings)))].sum() if found else 1
-        rows.append(Row(line, (str(mark), str(count), BETWEEN_SPELLINGS.join(mark.spellings[1:]))))
+        count = found.counts[list(set(found.find([text, *others])))].sum() if found else 1
+        rows.append(Row(line, (text, str(count), BETWEEN_SPELLINGS.join(others))))
     table = Table(name="the documents", header=("phrase", "mentions", "also spelt"), rows=rows)
     plan = plan_import(project, table, Columns(phrase=0, count=1), for_review=True)
     change = phrases_import(project=project, actor=actor, plan=plan)

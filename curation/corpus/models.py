@@ -114,17 +114,24 @@ class Findings(models.Model):
     project = models.OneToOneField(Project, models.CASCADE, related_name="+")
     known = models.PositiveBigIntegerField(default=0)  # The last change that they reflect.
     fault = models.TextField(blank=True)  # Why no encoder was used.
-    absent = models.JSONField(default=list)  # Seeds that never occur.
+    counted = models.PositiveBigIntegerField(default=0)  # The same for the sightings.
+    seeds = models.JSONField(default=dict)  # Each seed's spellings there. Empty if it never occurs.
+    held = models.JSONField(default=list)  # The keys of marked phrases that the project has.
     proposals = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return f"Phrases found in {self.project}"
+
+    @property
+    def absent(self) -> list[str]:
+        return [seed for seed, spellings in self.seeds.items() if not spellings]
 
 
 class Sighting(models.Model):
     """How often the documents mention one of the project's phrases. Derived."""
 
     phrase = models.OneToOneField(Phrase, models.CASCADE, related_name="sighting")
+    shared = models.PositiveBigIntegerField()  # The same for phrases that are spelt alike.
     mentions = models.PositiveBigIntegerField()
     snippets = models.JSONField()  # Each has a document's id, and the words before, of and after.
 

@@ -7,12 +7,21 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.dispatch import receiver
 
+from curation.concepts.import_plan import imports_subject
 from curation.concepts.models import Phrase, SourceRow, SourceRowQuerySet
 from curation.concepts.tallies import retally
 from curation.corpus.finding import corpus_job_start
-from curation.corpus.models import BETWEEN_SPELLINGS, Document, Harvest, Passage, Sighting
+from curation.corpus.models import (
+    BETWEEN_SPELLINGS,
+    Document,
+    Findings,
+    Harvest,
+    Passage,
+    Sighting,
+    documents_subject,
+)
 from curation.history.models import Change
-from curation.history.recording import changed
+from curation.history.recording import changed, last_change, last_write
 from curation.jobs.models import Queue
 from curation.jobs.running import Run, job_handler
 from curation.projects.models import Project
@@ -52,9 +61,7 @@ class Scan:
             yield passage, list(self._matcher.mentions(passage.text))
 
     def owners(self, pattern: int) -> list[Phrase]:
-        """Of phrases that are spelt alike, the first in each group stands for the others."""
-        alike = (self._spelt[at][0] for at in reversed(self._matcher.owners[pattern]))
-        return list({phrase.group_id: phrase for phrase in alike}.values())
+        return list(dict.fromkeys(self._spelt[at][0] for at in self._matcher.owners[pattern]))
 
 
 def harvested_rows(project: Project) -> SourceRowQuerySet:
@@ -65,14 +72,20 @@ def harvested_rows(project: Project) -> SourceRowQuerySet:
 @receiver(changed)
 def count_after_change(change: Change, written: list[str], **signal: Any) -> None:
     if any(key.startswith(("documents:", "imports:")) for key in written):
-        project = change.project
-        if project.documents.exists() and project.phrases.exists():
-            corpus_job_start(count_mentions, project, "Counting mentions", Queue.SHORT)
+        counting_start_if_due(change.project)
+
+
+def counting_start_if_due(project: Project) -> None:
+    counted = Findings.objects.filter(project=project).values_list("counted", flat=True).first()
+    changed_at = max(map(last_write, (documents_subject(project), imports_subject(project))))
+    if (counted or 0) < changed_at and project.documents.exists() and project.phrases.exists():
+        corpus_job_start(count_mentions, project, "Counting mentions", Queue.SHORT)
 
 
 @job_handler
 def count_mentions(run: Run) -> None:
     project = run.job.project
+    known = last_change(project)
     scan, counts, snippets = Scan(project), Counter[int](), defaultdict[int, list[Snippet]](list)
     total = scan.passages.count()
     for done, (passage, mentions) in enumerate(scan):
@@ -85,10 +98,13 @@ def count_mentions(run: Run) -> None:
                 )
     sightings: dict[int, Sighting] = {}
     for pattern, count in counts.most_common():
-        for phrase in scan.owners(pattern):
-            first = Sighting(phrase=phrase, mentions=0, snippets=snippets[pattern])
+        for phrase in (alike := scan.owners(pattern)):
+            first = Sighting(
+                phrase=phrase, shared=alike[0].pk, mentions=0, snippets=snippets[pattern]
+            )
             sightings.setdefault(phrase.pk, first).mentions += count
     _store(project, list(sightings.values()))
+    Findings.objects.update_or_create(project=project, defaults={"counted": known})
 
 
 @transaction.atomic
@@ -106,10 +122,19 @@ def _store(project: Project, sightings: list[Sighting]) -> None:
     retally(groups, [row.phrase_id for row in stale])
 
 
+def mentions_by_group(project: Project) -> dict[int | None, dict[int, int]]:
+    """Return each group's counts by spelling, so that those of several can be joined as sets."""
+    found: dict[int | None, dict[int, int]] = defaultdict(dict)
+    sightings = Sighting.objects.filter(phrase__project=project, phrase__live=True)
+    for group, shared, count in sightings.values_list("phrase__group", "shared", "mentions"):
+        found[group][shared] = count
+    return found
+
+
 def snippets_of(phrase_ids: Iterable[int], most: int) -> Sighted:
     """Return how often some phrases are mentioned, and snippets of the commonest."""
     found = [s for ids in batches(phrase_ids) for s in Sighting.objects.filter(phrase__in=ids)]
-    found.sort(key=lambda each: -each.mentions)
+    found = sorted({each.shared: each for each in found}.values(), key=lambda each: -each.mentions)
     turns = (each.snippets[turn : turn + 1] for turn in range(SNIPPETS) for each in found[:most])
     snippets = [Snippet(*each) for some in turns for each in some]
     live = Document.objects.filter(pk__in=[each.document for each in snippets], live=True)

@@ -67,7 +67,7 @@ def proposals(request: ProjectRequest) -> HttpResponse:
             "notice": render_to_string(
                 "corpus/_notice.html", context | {"listed": listed}, request
             ),
-            "ripe": len(marks.ripe_marks(project)) if documents else 0,
+            "ripe": len(marks.ripe_marks(project, findings)) if documents else 0,
             "known": findings.known,
         }
     )
@@ -106,7 +106,8 @@ def remove_mark(request: ProjectRequest, mark_id: int) -> HttpResponse:
 @require_POST
 def add_seeds(request: ProjectRequest) -> HttpResponse:
     words = valid_data(WordsForm(request.POST))["words"]
-    texts = words.splitlines() if "\n" in words else words.replace(";", ",").split(",")
+    is_list = "\n" not in words and words.count(", ") > 1  # One comma may be part of a name.
+    texts = words.split(", ") if is_list else words.splitlines()
     announce(request, marks.seeds_add(project=request.project, actor=request.user, texts=texts))
     return go_back(request)
 

@@ -11,10 +11,10 @@ from curation.history.recording import last_write
 from curation.jobs.models import Job, Queue
 from curation.jobs.running import Run, job_handler
 from curation.jobs.services import job_start
-from curation.projects.derived import derived_file
+from curation.projects.derived import derived_file, derived_save
 from curation.projects.models import Project
 from curation.upkeep.snapshot import Snapshot, best_source
-from models_ml.storage import Arrays, load_arrays, save_arrays
+from models_ml.storage import Arrays, load_arrays
 
 
 def current_layout(project: Project) -> Arrays | None:
@@ -46,7 +46,7 @@ def draw_map(run: Run) -> None:
     run.step("Laying them out")
     points = lay_out(now.space.vectors)[now.rows]
     layout = {"imported": np.array([imported]), "ids": now.corpus.ids, "points": points}
-    save_arrays(derived_file(project, "map"), layout)
+    derived_save(project, "map", layout)
 
 
 def map_data(project: Project, layout: Arrays) -> dict[str, Any]:

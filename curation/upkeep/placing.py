@@ -1,12 +1,9 @@
 """Fill New phrases and New concepts from the phrases that have no group."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import numpy as np
 
-from curation.alignment.loaded import ready_index
-from curation.alignment.models import Target, Verdict
-from curation.alignment.ranking import quick_ranker
 from curation.concepts.import_plan import imports_subject
 from curation.history.recording import last_write
 from curation.review.models import Suggestion, fingerprint
@@ -17,6 +14,7 @@ from curation.upkeep.queues import ASSIGN, CONCEPT
 from curation.upkeep.queues.concepts import CONCEIVING
 from curation.upkeep.queues.filing import ASSIGNING
 from curation.upkeep.snapshot import LOOSE, Snapshot
+from curation.upkeep.vocabulary import vocabulary_of
 from models_ml.grouping.assign import CEILING, Assigner, AssignWeights, Placement
 from models_ml.grouping.clustering import cluster, purity
 from models_ml.grouping.evidence import options
@@ -24,7 +22,7 @@ from models_ml.grouping.intake import MOST_NEW, place_batch
 from models_ml.grouping.lens import through_lens
 from models_ml.grouping.rule import PROPOSED
 from models_ml.grouping.search import around, quick_rows
-from models_ml.grouping.vocabulary import Terms, Vocabulary, consult
+from models_ml.grouping.vocabulary import consult
 from models_ml.odds import Flags
 from models_ml.progress import Stages, ignore_stages
 from models_ml.storage import Integers
@@ -72,9 +70,8 @@ class Placing:
         chosen = list(dict.fromkeys([*bare, *about, *nearby]))[:most]
         # A proposed group is judged whole, so that it does not fall apart.
         renewed = {card_of[row] for row in chosen if row in card_of}
-        rows = np.unique([*chosen, *(row for pk in renewed for row in rows_of[pk])]).astype(
-            np.int64
-        )
+        whole = [row for pk in renewed for row in rows_of[pk]]
+        rows = np.unique(np.array(chosen + whole, np.int64))
         placement = None
         if len(rows) and len(now.filing.rows):
             if survey.number not in now.corpus.lensed:
@@ -88,7 +85,7 @@ class Placing:
         self, rows: Integers, placement: Placement | None, replacing: list[int], stages: Stages
     ) -> None:
         now, memory = self._now, self._memory
-        if placement and (vocabulary := self._vocabulary()):
+        if placement and (vocabulary := vocabulary_of(now)):
             stages("Asking the ontology")
             placement = consult(placement, [now.space.texts[row] for row in rows], vocabulary)
         clusters = self._standing(rows, placement, replacing)
@@ -98,12 +95,9 @@ class Placing:
         for line in sorted(set(range(len(rows))).difference(*clusters)):
             items = now.phrases([row := int(rows[line])])
             is_old = not memory.not_new.isdisjoint(items)
-            may_join = placement and memory.fits_no_group.isdisjoint(items)
-            draft = (
-                self._phrase(row, items, placement, line, is_old)
-                if placement and may_join
-                else None
-            )
+            draft = None
+            if placement and memory.fits_no_group.isdisjoint(items):
+                draft = self._phrase(row, items, placement, line, is_old)
             if draft:
                 phrases.append(draft)
             else:
@@ -196,26 +190,3 @@ class Placing:
 
     def _doubt(self, bits: float) -> dict[str, float]:
         return {"entropy": round(bits, 2), "is_unsure": bits > self._rule.threshold}
-
-    def _vocabulary(self) -> Vocabulary | None:
-        target = Target.objects.of(self._project).first()
-        if not (target and (index := ready_index(target))):
-            return None
-        ranker = quick_ranker(target, index)
-
-        def of_phrases(texts: Sequence[str]) -> list[Terms]:
-            ranked = ranker.rank({-1 - place: [text] for place, text in enumerate(texts)})
-            return [{each.term_id: each.confidence for each in found} for found, _ in ranked]
-
-        def of_groups(groups: Sequence[int]) -> list[Terms]:
-            ids = self._now.group_ids[list(groups)].tolist()
-            guessed = target.rankings.filter(group__in=ids).values_list(
-                "group", "term", "confidence"
-            )
-            terms = {group: {term: share or 0} for group, term, share in guessed}
-            matches = target.decisions.final().filter(group__in=ids, verdict=Verdict.MATCH)
-            for group, term in matches.values_list("group", "term"):
-                terms.setdefault(group, {})[term] = 1
-            return [terms.get(pk, {}) for pk in ids]
-
-        return Vocabulary(of_phrases, of_groups)

@@ -132,4 +132,5 @@ class Snapshot:
 
 def _find(known: Integers, wanted: Iterable[int]) -> Integers:
     asked = np.fromiter(wanted, np.int64)
-    return np.searchsorted(known, asked[np.isin(asked, known)])
+    places = np.searchsorted(known, asked)
+    return places[places < np.searchsorted(known, asked, "right")]

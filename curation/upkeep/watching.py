@@ -137,16 +137,13 @@ def _has_drifted(survey: Survey) -> bool:
 
 def _is_retraining_due(survey: Survey, filed: int) -> bool:
     project = survey.project
-    changes = project.changes.filter(pk__gt=survey.known).exclude(kind="decision")
-    if (
-        abs(filed - survey.filed) > DRIFT * survey.filed
-        or changes.count() >= CHANGES_BETWEEN_SURVEYS
-    ):
+    edits = written_after(project, survey.known).filter(key__startswith="members:")
+    has_grown = abs(filed - survey.filed) > DRIFT * survey.filed
+    if has_grown or edits.values("change").distinct().count() >= CHANGES_BETWEEN_SURVEYS:
         return True
     # Once the moves have run out, look again. That ends when a look brings no accepted move.
-    moves = project.suggestions.filter(kind=REASSIGN)
-    verdicts = written_after(project, survey.known).filter(change__kind=REASSIGNING.change_kind)
-    return verdicts.filter(key__startswith="members:").exists() and not moves.waiting().exists()
+    moves = project.suggestions.waiting().filter(kind=REASSIGN)
+    return edits.filter(change__kind=REASSIGNING.change_kind).exists() and not moves.exists()
 
 
 def _survey_unless_running(project: Project) -> None:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
 
+from models_ml.extraction.tokens import MARKS
+
 SNIPPET_REACH = 70
 _CUT_WORD = re.compile(r"^\S*\s")
 
@@ -17,16 +19,17 @@ class _Folding(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
-        base = unicodedata.normalize("NFD", character.lower())
-        is_accented = all(map(unicodedata.combining, base[1:]))
+        base = unicodedata.normalize("NFD", character.lower().replace("ς", "σ"))
+        is_accented = all("\u0300" <= mark <= "\u036f" for mark in base[1:])
         plain = base[0] if is_accented else character
         self[code] = " " if character.isspace() else "'" if character in "’‘ʼ" else plain
         return self[code]
 
 
 _FOLDING = _Folding()
+_BLANK_LINE = re.compile(r"\n(?=[ \t]*\n)")
 _EXTRA_SPACE = re.compile("(?<= ) ")
-_JOINING_HYPHEN = re.compile(r"(?<=\w)[-‐‑](?=\w)")
+_JOINING_HYPHEN = re.compile(r"(?<=\w)[-‐‑–](?=\w)")
 
 
 def folded(text: str) -> str:
@@ -44,14 +47,14 @@ class Matcher:
     def __init__(self, phrases: Sequence[str]) -> None:
         owners: dict[str, list[int]] = {}
         for place, phrase in enumerate(phrases):
-            if pattern := " ".join(folded(phrase).split()):
+            if pattern := " ".join(folded(unicodedata.normalize("NFC", phrase)).split()):
                 owners.setdefault(pattern, []).append(place)
         self.owners = list(owners.values())  # For each pattern, the phrases that are spelt so.
         self._automaton = AhoCorasick(list(owners))
 
     def mentions(self, text: str) -> Iterator[Mention]:
         """Yield whole words only. Of two that overlap, the earlier wins, then the longer."""
-        plain, reached = folded(text), 0
+        plain, reached = folded(_BLANK_LINE.sub("¶", text)), 0
         # Runs of spaces count as one. These are the places, without them, where one is left out.
         extra = [
             found.start() - before for before, found in enumerate(_EXTRA_SPACE.finditer(plain))
@@ -66,7 +69,7 @@ class Matcher:
 
 def _is_edge(text: str, place: int) -> bool:
     around = text[max(place - 1, 0) : place + 1]
-    if len(around) < 2 or not around.isalnum():
+    if len(around) < 2 or not all(each.isalnum() or each in MARKS for each in around):
         return True
     return any(unicodedata.east_asian_width(each) == "W" for each in around)  # These use no spaces.
 

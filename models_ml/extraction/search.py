@@ -67,6 +67,14 @@ class Search:
                 proposals.append(Proposal(found.spellings[row], *facts))
         return proposals
 
+    def spellings(self, texts: Sequence[str]) -> list[list[str]]:
+        """Return the ways in which the corpus writes each text, as far as candidates tell."""
+        wanted = {phrase_key(text): list[str]() for text in texts}
+        for key, spellings in zip(self._found.keys, self._found.spellings, strict=True):
+            for each in wanted.keys() & {key, *map(phrase_key, spellings[1:])}:
+                wanted[each] = spellings
+        return [wanted[phrase_key(text)] for text in texts]
+
     def _encode(self, texts: Sequence[str]) -> Floats:
         if self._encoder:
             return self._encoder.recall(texts)

@@ -1,6 +1,7 @@
 """Running text as an array of words and punctuation."""
 
 import re
+import unicodedata
 from array import array
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -10,11 +11,15 @@ import numpy as np
 from models_ml.odds import Flags
 from models_ml.storage import Arrays, Integers, pack_texts, unpack_texts
 
+# Vowel signs and accents belong to their word, though a regular expression's \w leaves them out.
+MARKS = "".join(c for c in map(chr, range(0x300, 0x3100)) if unicodedata.category(c)[0] == "M")
+_RUN = rf"\w[\w{MARKS}]*"
 # A word keeps its inner hyphens, apostrophes and decimal points, and a closing plus sign.
-TOKEN = re.compile(r"\w+(?:(?:['’-]|(?<=\d)[.,](?=\d))\w+)*(?:\+(?!\w))?|[^\w\s]|\n")
+TOKEN = re.compile(rf"{_RUN}(?:(?:['’-]|(?<=\d)[.,](?=\d)){_RUN})*(?:\+(?!\w))?|[^\w\s]|\n")
+WRAP = re.compile(r"\n(?<=.{40}\n)(?=[a-z])")  # A long line that goes on in the next.
 END = "\n"  # Follows every passage, and is the first word of every vocabulary.
 LONGEST_PASSAGE = 5000
-_BREAKS = ("\n", ". ", ", ", " ")
+_BREAKS = ("\n\n", ".\n", ". ", "\n", ", ", " ")
 
 
 class Tokens(NamedTuple):
@@ -50,7 +55,7 @@ def numbered(words: Iterable[str]) -> tuple[list[str], Integers]:
 def tokenise(passages: Iterable[str]) -> Tokens:
     numbers, ids, sizes = _Numbering({END: 0}), array("i"), array("i")
     for passage in passages:
-        words = TOKEN.findall(passage + END)
+        words = TOKEN.findall(WRAP.sub(" ", passage) + END)
         ids.extend(map(numbers.__getitem__, words))
         sizes.append(len(words))
     return Tokens(list(numbers), np.array(ids, np.int32), np.array(sizes, np.int64))
@@ -64,8 +69,8 @@ def concatenated(parts: Sequence[Tokens]) -> Tokens:
 
 
 def passages(text: str) -> Iterable[tuple[int, str]]:
-    """Cut a long text at the best breaks. Yield each piece with its offset."""
-    start = 0
+    """Compose accents, and cut a long text at the best breaks. Yield each piece with its offset."""
+    start, text = 0, unicodedata.normalize("NFC", text)
     while start < len(text):
         end = start + LONGEST_PASSAGE
         if end < len(text):

@@ -5,9 +5,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from curation.concepts.models import Phrase
-from curation.corpus import index
+from curation.corpus import documents, index
 from curation.corpus.documents import corpus_sample
 from curation.corpus.models import Document
+from curation.projects.derived import forget_project
 from tests.curation.workshop import notices, run_jobs
 from tests.household import FAULTS, ONTOLOGY, TENANTS, notes
 
@@ -177,3 +178,53 @@ def test_other_spellings_count_for_their_phrase(blank):
     run_jobs()
     assert list(Phrase.objects.values_list("text", "count")) == [("broken window", 7)]
     assert "broken windwo" in [row["Text"] for row in coded(blank)]
+
+
+def test_a_seed_is_added_as_the_documents_spell_it_and_only_once(blank):
+    blank.add_phrases("code,phrase\nA1,cough\n")
+    add(blank, a_txt="heartburn, " * 4 + "heart burn, " * 3 + "cough, 1,25-dihydroxyvitamin D.")
+    seed(blank, "Heart-burn", "cough")
+    seed(blank, "1,25-dihydroxyvitamin D")
+    blank.client.post(blank.url("corpus:add_seeds"), {"words": "volcano"})
+    for _ in range(2):
+        blank.client.post(blank.url("corpus:harvest"))
+    run_jobs()
+    found = Phrase.objects.filter(group=None).values_list("text", "count")
+    assert dict(found) == {"heartburn": 7, "1,25-dihydroxyvitamin D": 1}
+
+
+def test_two_uploads_at_once_add_a_document_once(blank, monkeypatch):
+    for _ in range(2):
+        blank.client.post(blank.url("corpus:add"), {"pasted": "A note."})
+    publish = documents._publish
+
+    def after_the_other(*arguments):
+        monkeypatch.undo()
+        run_jobs()
+        publish(*arguments)
+
+    monkeypatch.setattr(documents, "_publish", after_the_other)
+    run_jobs()
+    assert Document.objects.of(blank.project).count() == 1
+
+
+def test_phrases_that_are_spelt_alike_share_their_mentions(house):
+    house.add_phrases("group,phrase\nmice,MICE\n")
+    add(house, a_txt="mice, mice, mice")
+    house.move(["mice"], to=house.group("mould").pk)
+    house.decide("mice", "match", "H:6")
+    house.decide("mould", "match", "H:7")
+    shown = house.client.get(house.url("coding:coded")).context
+    assert (shown["mentions"], shown["chart"].coded) == (3, 3)
+    assert [bar.mentions for bar in shown["chart"].bars] == [3, 3]
+
+
+def test_a_lost_cache_and_a_cancelled_count_are_made_good(noted):
+    noted.add_phrases("phrase\nblack mould\n")
+    noted.project.jobs.active().update(state="cancelled")
+    forget_project(noted.project)
+    for name in ("corpus:corpus", "coding:coded"):
+        noted.client.get(noted.url(name))
+    run_jobs()
+    assert index.index_load(noted.project)
+    assert Phrase.objects.get().sighting.mentions == TABLE.count("black mould")

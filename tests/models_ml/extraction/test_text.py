@@ -1,3 +1,5 @@
+import unicodedata
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -57,6 +59,25 @@ def test_mentions_are_whole_words_and_the_longest_wins():
     assert mentions(phrases, text) == ["GAS", "severe back-pain", "café", "pain", "HER2-", "胃痛"]
 
 
+def test_accents_and_vowel_signs_stay_in_their_word():
+    text = unicodedata.normalize("NFD", "Übelkeit, Müdigkeit, rosée, सिरदर्द, बुखार")
+    (_, stored), *_ = passages(text)
+    assert sorted(candidates([stored]).texts) == [
+        "Müdigkeit",
+        "rosée",
+        "Übelkeit",
+        "बुखार",
+        "सिरदर्द",
+    ]
+    assert mentions(["rose", "mudigkeit", "ब"], stored) == ["Müdigkeit"]
+
+
+def test_a_phrase_goes_on_over_a_wrapped_line_but_not_a_blank_one():
+    wrapped = "and all through the night that followed it, back\npain.\n"
+    assert "back pain" in candidates([wrapped]).texts
+    assert mentions(["back pain"], f"{wrapped}I will be back\n\nPain is gone") == ["back\npain"]
+
+
 def test_a_seed_within_a_longer_seed_occurs():
     assert absent_seeds(["back pain", "pain", "gout"], ["my back pain"]) == ["gout"]
 
@@ -64,7 +85,7 @@ def test_a_seed_within_a_longer_seed_occurs():
 @given(st.text())
 def test_any_text_keeps_its_offsets(text):
     assert len(folded(text)) == len(text)
-    words = text.split()[:3]
+    words = [word for word in text.split()[:3] if unicodedata.is_normalized("NFC", word)]
     for mention in Matcher(words).mentions(text):
         assert " ".join(folded(snippet(text, mention)[1]).split()) in [
             " ".join(folded(w).split()) for w in words
