@@ -13,7 +13,7 @@ from curation.jobs.running import Run, job_handler
 from curation.jobs.services import job_start
 from curation.projects.derived import derived_file, derived_save
 from curation.projects.models import Project
-from curation.upkeep.snapshot import Snapshot, best_source
+from curation.upkeep.snapshot import best_source, snapshot_of
 from models_ml.storage import Arrays, load_arrays
 
 
@@ -42,10 +42,10 @@ def draw_map(run: Run) -> None:
 
     project = run.job.project
     imported = last_write(imports_subject(project))
-    now = Snapshot(project, best_source(project)[0], run.stage("Reading the phrases"))
+    now = snapshot_of(project, best_source(project)[0], run.stage("Reading the phrases"))
     run.step("Laying them out")
     points = lay_out(now.space.vectors)[now.rows]
-    layout = {"imported": np.array([imported]), "ids": now.corpus.ids, "points": points}
+    layout = {"imported": np.array([imported]), "ids": now.wording.ids, "points": points}
     derived_save(project, "map", layout)
 
 

@@ -49,7 +49,7 @@ class Placing:
         now, most = self._now, quick_rows(2 * len(self._now.rows))
         is_loose = now.groups == LOOSE
         row_of = dict(
-            zip(now.corpus.ids[is_loose].tolist(), now.rows[is_loose].tolist(), strict=True)
+            zip(now.wording.ids[is_loose].tolist(), now.rows[is_loose].tolist(), strict=True)
         )
         card_of, rows_of, broken, about = {}, {}, [], []
         uncovered = set(row_of)
@@ -73,10 +73,10 @@ class Placing:
         whole = [row for pk in renewed for row in rows_of[pk]]
         rows = np.unique(np.array(chosen + whole, np.int64))
         placement = None
+        if survey.number not in now.wording.lensed:  # Even with no rows, so that it is ready.
+            now.wording.lensed = {survey.number: through_lens(now.space, now.filing)}
         if len(rows) and len(now.filing.rows):
-            if survey.number not in now.corpus.lensed:
-                now.corpus.lensed = {survey.number: through_lens(now.space, now.filing)}
-            assigner = Assigner(now.space, now.filing, now.corpus.lensed[survey.number])
+            assigner = Assigner(now.space, now.filing, now.wording.lensed[survey.number])
             placement = assigner.place(rows, now.loose, AssignWeights(*survey.assign_weights))
         self._offer(rows, placement, [*broken, *renewed], ignore_stages)
         return len(bare) <= most

@@ -19,7 +19,7 @@ from models_ml.progress import Progress, ignore_progress
 from models_ml.storage import Floats, Integers
 from models_ml.text.sources import EncoderUnavailableError, choose_source
 
-CORPORA_KEPT = 2
+PROJECTS_KEPT = 2
 QUOTED = 80
 LOOSE = -1  # The group of an ungrouped phrase.
 
@@ -36,7 +36,7 @@ def best_source(project: Project) -> tuple[str, str]:
     return source, ""
 
 
-class Corpus:
+class Wording:
     """What depends on the texts alone, and so outlasts any move."""
 
     def __init__(self, project: Project, ids: Integers, source: str, progress: Progress) -> None:
@@ -50,32 +50,21 @@ class Corpus:
         self.lensed: dict[int, Floats] = {}  # By the number of the survey.
 
 
-_corpora: dict[str, Corpus] = {}
-_locks: dict[str, threading.Lock] = {}
-
-
-def _corpus(project: Project, ids: Integers, source: str, progress: Progress) -> Corpus:
-    with _locks.setdefault(key := project.uuid.hex, threading.Lock()):
-        held = _corpora.pop(key, None)
-        if not (held and held.source == source and np.array_equal(held.ids, ids)):
-            del held  # Before the next one takes as much memory again.
-            held = Corpus(project, ids, source, progress)
-        _corpora[key] = held
-        for old in list(_corpora)[:-CORPORA_KEPT]:
-            _corpora.pop(old, None)
-        return held
-
-
 class Snapshot:
-    """Phrases are known by their place in `corpus.ids`, and groups by theirs in `group_ids`."""
+    """Phrases are known by their place in `wording.ids`, and groups by theirs in `group_ids`."""
 
-    def __init__(self, project: Project, source: str, progress: Progress = ignore_progress) -> None:
+    def __init__(
+        self, project: Project, source: str, progress: Progress, wording: Wording | None
+    ) -> None:
+        """An earlier `wording` is used again if it has the same phrases."""
         self.project, self.known = project, last_change(project)  # Nothing read later is older.
         phrases = Phrase.objects.of(project).order_by("pk").values_list("pk", "group", "count")
         table = [(pk, group or 0, count) for pk, group, count in phrases]
         ids, groups, self._counts = np.array(table, np.int64).reshape(-1, 3).T
-        self.corpus = _corpus(project, ids, source, progress)
-        self.space, self.rows = self.corpus.space, self.corpus.rows
+        if not (wording and wording.source == source and np.array_equal(wording.ids, ids)):
+            wording = Wording(project, ids, source, progress)
+        self.wording = wording
+        self.space, self.rows = self.wording.space, self.wording.rows
         self.group_ids = np.unique(groups[groups > 0])
         self.groups = np.where(groups > 0, np.searchsorted(self.group_ids, groups), LOOSE)
         filed = self.groups != LOOSE
@@ -84,7 +73,7 @@ class Snapshot:
 
     def places(self, phrase_ids: Iterable[int]) -> Integers:
         """Phrases that are gone are left out."""
-        return _find(self.corpus.ids, phrase_ids)
+        return _find(self.wording.ids, phrase_ids)
 
     def group_places(self, group_ids: Collection[int]) -> Integers:
         return _find(self.group_ids, sorted(group_ids))
@@ -94,10 +83,10 @@ class Snapshot:
         phrases, groups = np.array(list(pairs), np.int64).reshape(-1, 2).T
         if not len(self.group_ids):
             return np.full(len(phrases), -1)
-        places = np.searchsorted(self.corpus.ids, phrases).clip(max=len(self.rows) - 1)
+        places = np.searchsorted(self.wording.ids, phrases).clip(max=len(self.rows) - 1)
         own = self.groups[places]
         holds = (
-            (self.corpus.ids[places] == phrases) & (own != LOOSE) & (self.group_ids[own] == groups)
+            (self.wording.ids[places] == phrases) & (own != LOOSE) & (self.group_ids[own] == groups)
         )
         return np.where(holds, self.filing.entries(self.rows[places], own), -1)
 
@@ -116,18 +105,34 @@ class Snapshot:
         )
 
     def text(self, phrase_id: int) -> str:
-        return self.corpus.texts[int(self.corpus.ids.searchsorted(phrase_id))]
+        return self.wording.texts[int(self.wording.ids.searchsorted(phrase_id))]
 
     def mentions(self, phrase_ids: list[int]) -> int:
-        return int(self._counts[self.corpus.ids.searchsorted(phrase_ids)].sum())
+        return int(self._counts[self.wording.ids.searchsorted(phrase_ids)].sum())
 
     @cached_property
     def _phrases(self) -> dict[tuple[int, int], list[int]]:
         found: dict[tuple[int, int], list[int]] = {}
         keys = zip(self.rows.tolist(), self.groups.tolist(), strict=True)
-        for key, pk in zip(keys, self.corpus.ids.tolist(), strict=True):
+        for key, pk in zip(keys, self.wording.ids.tolist(), strict=True):
             found.setdefault(key, []).append(pk)
         return found
+
+
+_snapshots: dict[str, Snapshot] = {}
+_locks: dict[str, threading.Lock] = {}
+
+
+def snapshot_of(project: Project, source: str, progress: Progress = ignore_progress) -> Snapshot:
+    """The jobs that follow one change share a snapshot."""
+    with _locks.setdefault(key := project.uuid.hex, threading.Lock()):
+        held = _snapshots.pop(key, None)
+        if not (held and (held.known, held.wording.source) == (last_change(project), source)):
+            held = Snapshot(project, source, progress, held.wording if held else None)
+        _snapshots[key] = held
+        for old in list(_snapshots)[:-PROJECTS_KEPT]:
+            _snapshots.pop(old, None)
+        return held
 
 
 def _find(known: Integers, wanted: Iterable[int]) -> Integers:

@@ -24,7 +24,7 @@ from curation.upkeep.naming import naming_start
 from curation.upkeep.placing import Placing
 from curation.upkeep.queues import ASSIGN, CONCEPT, REASSIGN
 from curation.upkeep.queues.filing import REASSIGNING
-from curation.upkeep.snapshot import Snapshot, best_source
+from curation.upkeep.snapshot import best_source, snapshot_of
 from ontologies.batches import batches
 
 MANY_GROUPS = 200  # After a change to more, only a survey will do.
@@ -62,7 +62,7 @@ def survey_groups(run: Run) -> None:
     project = run.job.project
     run.step("Loading the model")
     source, fault = best_source(project)
-    now = Snapshot(project, source, run.stage("Reading the phrases"))
+    now = snapshot_of(project, source, run.stage("Reading the phrases"))
     survey = Survey.objects.filter(project=project).first() or Survey(project=project, number=0)
     survey.number += 1
     survey.source, survey.fault, survey.filed = source, fault, len(now.filing.rows)
@@ -105,7 +105,7 @@ def _follow(project: Project, work: type[Auditing] | type[Placing], mark: str) -
     if survey is None or _has_drifted(survey):
         _survey_unless_running(project)
         return
-    now = Snapshot(project, survey.source)
+    now = snapshot_of(project, survey.source)
     groups = _groups_changed(project, getattr(survey, mark), now.known)
     is_done = len(groups) <= MANY_GROUPS and work(now, survey.tag).around(survey, groups)
     if is_done:

@@ -9,7 +9,7 @@ from models_ml.ragged import slices
 from models_ml.storage import Floats, Integers
 
 EXACT_PAIRS = 200_000_000
-QUICK_PAIRS, AROUND = 15_000_000, 80
+QUICK_PAIRS, AROUND = 10_000_000, 60
 BLOCK_CELLS = 4_000_000
 CELL_SIZE, PROBES = 150, 16
 SAMPLE_A_CELL, ROUNDS = 30, 4
@@ -25,7 +25,7 @@ def nearest(
     cosines = np.full((len(rows), count), NOWHERE)
 
     def compare(asking: Integers, members: Integers) -> None:
-        known = others[pool[members]].T
+        known = others.take(pool[members], axis=0).T
         for part in slices(len(asking), BLOCK_CELLS // len(members) + 1):
             block = asking[part]
             scores = np.hstack([cosines[block], vectors[rows[block]] @ known])
@@ -66,7 +66,7 @@ def gathered(labels: Integers, count: int) -> list[Integers]:
 
 def quick_rows(pool: int) -> int:
     """Return how many rows can be searched for in about half a second."""
-    return int(np.clip(QUICK_PAIRS // max(pool, 1), 100, 1000))
+    return int(np.clip(QUICK_PAIRS // max(pool, 1), 60, 1000))
 
 
 def around(vectors: Floats, sets: Sequence[Integers], pool: Integers) -> Integers:
