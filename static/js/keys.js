@@ -29,7 +29,10 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   // A key that is held down may move through a list, but never decide one.
   if (event.repeat && !/^(j|k|Arrow.*)$/.test(key)) return;
-  if (bound.has(key)) bound.get(key)();
+  // A message that offers a key is about the latest change, so it comes first.
+  const offered = $$("#toasts [data-key]").find((one) => one.dataset.key === key);
+  if (offered) offered.click();
+  else if (bound.has(key)) bound.get(key)();
   else if (control.matches(FIELD)) control.select();
   else control.click();
 });

@@ -1,6 +1,6 @@
 // Sends decisions one by one, in order, until the server has answered each.
 // The screen moves on without waiting for it.
-import { $, pause } from "./dom.js";
+import { $, $$, pause } from "./dom.js";
 import { post } from "./http.js";
 
 const status = $("#saving");
@@ -14,6 +14,7 @@ export const isIdle = () => waiting === 0;
 /** `fields` is called when its turn comes. Resolves to the answer, which may hold an `error`. */
 export function send(url, fields, onAnswer) {
   waiting += 1;
+  for (const offer of $$("#toasts form")) offer.remove(); // It is no longer what `z` undoes.
   if (!status.matches(".trouble")) say("Saving…");
   tail = tail.then(async () => {
     const answer = await deliver(url, { ...fields(), request_id: newId() });

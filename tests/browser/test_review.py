@@ -147,6 +147,13 @@ def test_a_card_that_changes_in_another_tab_is_withdrawn(page, house, signed_in)
     expect(page.locator("#actions")).to_be_hidden()
 
 
+def test_z_undoes_what_the_message_offers(page, house):
+    paste(page, WASPS)
+    page.wait_for_load_state()
+    page.keyboard.press("z")
+    expect(page.locator("#toasts")).to_contain_text("Undid: Imported 3 phrases")
+
+
 def test_the_hierarchy_is_edited_by_dragging_and_by_key(page, house):
     page.goto(f"{project_of(page)}/groups/")
     mice, mould = (page.locator("[data-group]", has_text=name) for name in ("mice", "mould"))
