@@ -7,11 +7,9 @@ import argparse
 import time
 from pathlib import Path
 
-from models_ml.alignment.coverage import Sampled, coverage, draw
+from models_ml.alignment.coverage import PHRASES_PER_GROUP, Sampled, coverage, draw
 from models_ml.text.sources import choose_source
 from termloom.cli.inputs import open_encoder, open_index, read_groups
-
-PHRASES_A_GROUP = 3
 
 
 def main() -> None:
@@ -21,7 +19,7 @@ def main() -> None:
     options = parser.parse_args()
     groups = list(read_groups(options.phrases).values())
     drawn = draw([len(texts) for texts in groups])
-    sample = [Sampled(groups[at][:PHRASES_A_GROUP], weight) for at, weight in drawn.items()]
+    sample = [Sampled(groups[at][:PHRASES_PER_GROUP], weight) for at, weight in drawn.items()]
     encoder = open_encoder(choose_source([text for texts in groups for text in texts], []))
     for path in options.ontologies:
         index, started = open_index(path, ""), time.perf_counter()

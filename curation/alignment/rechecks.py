@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import F
 from django.dispatch import receiver
 
-from curation.alignment.decisions import Choice, decision_write
+from curation.alignment.decisions import Choice, decision_write, verdict_subject
 from curation.alignment.models import Decision, Ranking, Target, Verdict
 from curation.concepts.models import Group
 from curation.concepts.tallies import subject_ids
@@ -123,7 +123,7 @@ def _accept(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome
     if not group or answer.option not in terms:
         raise WithdrawnError
     target = Target.objects.get(pk=suggestion.evidence["target"])
-    seen = last_write(f"verdict:{target.pk}:{group.pk}")  # The card has been checked for that.
+    seen = last_write(verdict_subject(target, group.pk))  # The card has been checked for that.
     choice = Choice(verdict=Verdict.MATCH, term=answer.option or "", seen=seen)
     return Outcome(*decision_write(record, target, group, choice), answer.option != terms[0])
 

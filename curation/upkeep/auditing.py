@@ -6,7 +6,7 @@ import numpy as np
 from django.db.models import Q
 
 from curation.concepts.models import Group
-from curation.review.models import Suggestion, SuggestionQuerySet, fingerprint
+from curation.review.models import OPEN, Suggestion, SuggestionQuerySet, fingerprint
 from curation.review.offers import suggestions_offer
 from curation.upkeep.matches import exact_terms, merge_draft
 from curation.upkeep.memory import Memory
@@ -44,7 +44,7 @@ class Auditing:
         """Look again near some groups. Say whether all of their phrases and cards were reached."""
         now, filing = self._now, self._now.filing
         groups, most = now.group_places(group_ids), quick_rows(len(filing.rows))
-        moves = self._cards.filter(kind=REASSIGN, verdict__in=["", "unsure"]).order_by("-score")
+        moves = self._cards.filter(kind=REASSIGN, verdict__in=OPEN).order_by("-score")
         cards = list(moves.values_list("pk", "items__0", "group", "other", "score", "current"))
         entries = now.entries((phrase, group) for _, phrase, group, *_ in cards)
         scores = np.array([score for *_, score, _ in cards], np.float32)
