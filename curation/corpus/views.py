@@ -14,7 +14,7 @@ from curation.corpus.finding import finding_start
 from curation.corpus.models import Document, Findings, Mark, Passage, Sign
 from curation.corpus.sightings import Snippet
 from curation.history.models import Change
-from curation.history.retries import RetriedForm, already_done
+from curation.history.retries import RetriedForm, already_done, step_once
 from curation.history.views import announce
 from curation.projects.forms import valid_data
 from curation.projects.http import ProjectRequest, go_back, whole_number
@@ -87,10 +87,8 @@ def mark(request: ProjectRequest) -> HttpResponse:
 
 @require_POST
 def step_back(request: ProjectRequest, service: Callable[..., Change]) -> HttpResponse:
-    form, own = RetriedForm(request.POST), request.project.changes.filter(kind=marks.MARKS)
-    change = already_done(request.project, form) or service(
-        own, actor=request.user, request_id=form.cleaned_data["request_id"]
-    )
+    own = request.project.changes.filter(kind=marks.MARKS)
+    change = step_once(request, service, own)
     touched = Mark.objects.filter(pk__in=[pk for edit in change.edits for pk in edit["ids"]])
     signs = {each.key: each.sign if each.live else "" for each in touched.order_by("live")}
     return JsonResponse({"summary": str(change), "signs": signs})

@@ -12,7 +12,7 @@ from curation.concepts.models import Group
 from curation.concepts.tallies import subject_ids
 from curation.history.models import Change
 from curation.history.recording import last_change
-from curation.history.retries import RetriedForm, already_done
+from curation.history.retries import already_done, step_once
 from curation.history.views import announce
 from curation.projects.forms import id_list, valid_data
 from curation.projects.http import ProjectRequest, go_back, whole_number
@@ -113,11 +113,8 @@ def decide(request: ProjectRequest, suggestion_id: int) -> HttpResponse:
 @require_POST
 def step_back(request: ProjectRequest, service: Callable[..., Change]) -> HttpResponse:
     """Undo or redo."""
-    form = RetriedForm(request.POST)
     verdicts = request.project.changes.filter(kind__in=[kind.change_kind for kind in kinds()])
-    change = already_done(request.project, form) or service(
-        verdicts, actor=request.user, request_id=form.cleaned_data["request_id"]
-    )
+    change = step_once(request, service, verdicts)
     return _answer(request, change)
 
 

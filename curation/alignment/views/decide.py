@@ -19,7 +19,7 @@ from curation.alignment.views.align import card_data
 from curation.alignment.views.scope import target_in
 from curation.concepts.models import Group
 from curation.history.models import Change
-from curation.history.retries import RetriedForm, already_done
+from curation.history.retries import already_done, step_once
 from curation.projects.http import ProjectRequest
 
 
@@ -46,11 +46,9 @@ def step_back(
     request: ProjectRequest, target_id: int, service: Callable[..., Change]
 ) -> HttpResponse:
     """Undo or redo."""
-    target, form = target_in(request, target_id), RetriedForm(request.POST)
+    target = target_in(request, target_id)
     decisions = Change.objects.filter(kind=DECISION, subjects__key=target.subject)
-    change = already_done(request.project, form) or service(
-        decisions, actor=request.user, request_id=form.cleaned_data["request_id"]
-    )
+    change = step_once(request, service, decisions)
     return _answer(request, target, change)
 
 
