@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "curation.catalogue",
     "curation.upkeep",
     "curation.coding",
+    "curation.relations",
     "curation.workspace",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -21,6 +21,7 @@ urlpatterns = [
     path("p/<int:project_id>/", include("curation.alignment.urls")),
     path("p/<int:project_id>/review/", include("curation.review.urls")),
     path("p/<int:project_id>/", include("curation.upkeep.urls")),
+    path("p/<int:project_id>/relations/", include("curation.relations.urls")),
     path("p/<int:project_id>/corpus/", include("curation.corpus.urls")),
     path("p/<int:project_id>/coded/", include("curation.coding.urls")),
     path("p/<int:project_id>/catalogue/", include("curation.catalogue.urls")),

@@ -144,6 +144,7 @@ class StatementQuerySet(models.QuerySet["Statement"]):
 class Origin(models.TextChoices):
     BY_HAND = "by_hand"
     SUGGESTED = "suggested"
+    UNREAD = "unread"  # Suggested, and accepted in bulk.
 
 
 class Statement(Undoable):
@@ -154,6 +155,7 @@ class Statement(Undoable):
     relation = models.CharField(max_length=80, default=IS_A)
     tail = models.ForeignKey(Group, models.CASCADE, related_name="statements_as_tail")
     origin = models.CharField(max_length=20, choices=Origin)
+    sentence = models.TextField(blank=True)  # Given with it, as an example of the wording.
     actor = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
