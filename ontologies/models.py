@@ -28,6 +28,9 @@ class Release(models.Model):
     iri = models.TextField(blank=True)
     prefixes = models.JSONField(default=dict)
     warnings = models.JSONField(default=list)
+    relations = models.JSONField(default=list)  # The fields of each `Relation`, by name.
+    # Stored before relations were read: they are known from edges alone, until the file returns.
+    lacks_relation_names = models.BooleanField(default=False)
     live_count = models.PositiveIntegerField()
     obsolete_count = models.PositiveIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
@@ -46,6 +49,10 @@ class Release(models.Model):
     @property
     def local_iri(self) -> str:
         return LOCAL_STEM + self.digest[:16]
+
+    @property
+    def relation_values(self) -> dict[str, terms.Relation]:
+        return {fields["id"]: terms.Relation(**fields) for fields in self.relations}
 
     @property
     def exported_version(self) -> str:

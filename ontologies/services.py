@@ -17,6 +17,8 @@ def release_import(
     """Store a file, or find it already stored. Nobody sees a release until it is whole."""
     digest = ontology_digest(path, language=language)
     if stored := Release.objects.filter(digest=digest).first():
+        if stored.lacks_relation_names:
+            _name_relations(stored, read_ontology(path, name=name, language=language))
         return stored
     ontology = read_ontology(path, name=name, language=language)
     release = Release.objects.create(
@@ -25,6 +27,7 @@ def release_import(
         iri=ontology.iri,
         prefixes=dict(ontology.prefixes),
         warnings=ontology.warnings,
+        relations=[relation._asdict() for relation in ontology.relations.values()],
         live_count=len(ontology.live),
         obsolete_count=len(ontology.terms) - len(ontology.live),
     )
@@ -40,6 +43,16 @@ def release_import(
         release.delete()
         raise
     return release
+
+
+def _name_relations(release: Release, ontology: Ontology) -> None:
+    uses = {key: relation.uses for key, relation in release.relation_values.items()}
+    release.relations = [
+        relation._replace(uses=uses.get(key, 0))._asdict()
+        for key, relation in ontology.relations.items()
+    ]
+    release.lacks_relation_names = False
+    release.save(update_fields=["relations", "lacks_relation_names"])
 
 
 def _store_terms(
@@ -81,4 +94,5 @@ def release_load(release: Release) -> Ontology:
         version=release.version,
         iri=release.iri,
         prefixes=release.prefixes,
+        relations=release.relation_values,
     )

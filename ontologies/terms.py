@@ -29,6 +29,19 @@ class Edge(NamedTuple):
     target: str
 
 
+class Relation(NamedTuple):
+    """A type of edge."""
+
+    id: str  # As `Edge.relation` holds it.
+    label: str
+    iri: str = ""  # Empty when the file gives no way to form one.
+    definition: str = ""
+    inverse: str = ""  # The id of another relation of this ontology.
+    symmetric: bool = False
+    transitive: bool = False
+    uses: int = 0  # How many edges of live terms have this type.
+
+
 class Term(NamedTuple):
     id: str  # As the file gives it: a CURIE from OBO, an IRI from RDF, the cell from a table.
     label: str
@@ -59,6 +72,7 @@ class Ontology:
     iri: str = ""
     prefixes: Mapping[str, str] = field(default_factory=dict)  # CURIE prefix to IRI stem.
     warnings: tuple[str, ...] = ()
+    relations: Mapping[str, Relation] = field(default_factory=dict)  # By id, unused ones included.
 
     @cached_property
     def live(self) -> list[Term]:

@@ -1,12 +1,13 @@
 """Turn the terms that a reader found into a consistent Ontology, whatever the format."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ontologies.errors import FormatError
 from ontologies.formats.files import plain_name
 from ontologies.formats.vocabulary import OBO_ID_SPACE
-from ontologies.terms import Ontology, Term
+from ontologies.terms import Ontology, Relation, Term
 
 EXAMPLES_PER_WARNING = 5
 
@@ -17,6 +18,7 @@ class Draft:
 
     name: str
     terms: dict[str, Term] = field(default_factory=dict)
+    relations: dict[str, Relation] = field(default_factory=dict)
     title: str = ""
     version: str = ""
     iri: str = ""
@@ -49,6 +51,7 @@ class Draft:
             iri=self.iri,
             prefixes=_used_prefixes(self.prefixes, terms.values()),
             warnings=tuple(_describe(flaw, list(found)) for flaw, found in self._flaws.items()),
+            relations=_complete_relations(self.relations, terms.values()),
         )
 
     def _mend(self, term: Term, live: set[str]) -> Term:
@@ -71,6 +74,25 @@ class Draft:
 
 def local_name(iri: str) -> str:
     return iri.rstrip("/#").rpartition("/")[2].rpartition("#")[2] or iri
+
+
+def _complete_relations(
+    declared: Mapping[str, Relation], terms: Iterable[Term]
+) -> dict[str, Relation]:
+    """Count uses, name what the file leaves unnamed, and state each inverse on both sides."""
+    uses = Counter(edge.relation for term in terms if not term.obsolete for edge in term.edges)
+    inverses = {each.inverse: key for key, each in declared.items() if each.inverse}
+    relations = {}
+    for key in dict.fromkeys([*declared, *uses, *inverses]):
+        stated = declared.get(key) or Relation(key, "", iri=key if "://" in key else "")
+        inverse = stated.inverse or inverses.get(key, "")
+        relations[key] = stated._replace(
+            label=stated.label or local_name(key),
+            inverse="" if inverse == key else inverse,
+            symmetric=stated.symmetric or inverse == key,
+            uses=uses[key],
+        )
+    return relations
 
 
 def _describe(flaw: str, examples: Sequence[str]) -> str:

@@ -8,9 +8,9 @@ from urllib.parse import quote
 from ontologies.errors import FormatError
 from ontologies.formats.assembly import Draft, local_name
 from ontologies.formats.files import unix_newlines
-from ontologies.formats.languages import Text, choose_label
+from ontologies.formats.languages import Text, choose, choose_label
 from ontologies.formats.vocabulary import OBO_STEM
-from ontologies.terms import Edge, Scope, Synonym, Term
+from ontologies.terms import Edge, Relation, Scope, Synonym, Term
 
 _SCOPES = {scope.name: scope for scope in Scope if scope is not Scope.HIDDEN}
 _SYNONYM_TAGS = {"synonym": Scope.RELATED} | {f"{s}_synonym": s for s in _SCOPES.values()}
@@ -24,6 +24,7 @@ _QUALIFIERS = re.compile(r'(?<!\\)\{\s*[^\s={}]+\s*=(?:"(?:[^"\\]|\\.)*+"|[^"{}]
 _LANGUAGE = re.compile(r'\{[^{}]*\blang(?:uage)?="?([A-Za-z-]+)')
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
+_STANDARD_RELATION = re.compile(r"(?:BFO|RO):\d+")
 _IRI_SAFE = re.compile(r"[\w.:/#-]*")
 
 
@@ -40,6 +41,8 @@ def read_obo(text: str, name: str, language: str) -> Draft:
     for stanza in _stanzas(text, draft):
         if stanza.kind == "Term":
             _add_term(stanza, draft, language)
+        elif stanza.kind == "Typedef":
+            _add_relation(stanza, draft, language)
         elif not stanza.kind:
             _read_header(stanza, draft)
     _check_ending(text, stanza, draft)
@@ -63,7 +66,7 @@ def _stanzas(text: str, draft: Draft) -> Iterator[_Stanza]:
             stanza = _Stanza(tag[1:].partition("]")[0].strip().title() or "?", number)
         elif not colon:
             draft.warn("Lines without a tag were skipped", f"line {number}")
-        elif not stanza.kind:
+        elif stanza.kind in ("", "Typedef"):
             stanza.values.append((tag, value.strip(), number))
     yield stanza
 
@@ -144,6 +147,27 @@ def _add_term(stanza: _Stanza, draft: Draft, language: str) -> None:
         attributes=tuple((tag, v) for tag in ("namespace", "subset") for v in ids.get(tag, ())),
     )
     draft.terms[key] = _merge(draft.terms[key], term) if key in draft.terms else term
+
+
+def _add_relation(stanza: _Stanza, draft: Draft, language: str) -> None:
+    plain = {tag: _plain(value) for tag, value, _ in reversed(stanza.values)}
+    flags = {tag for tag, value in plain.items() if value.lower() == "true"}
+    if not (key := plain.get("id")) or flags & {"is_obsolete", "is_metadata_tag"}:
+        return
+    names = [Text(_plain(v), _language(v)) for tag, v, _ in stanza.values if tag == "name"]
+    definitions = (_quoted(v, line, draft)[0] for tag, v, line in stanza.values if tag == "def")
+    # An id without a prefix is shorthand for the standard relation that its xref names.
+    xrefs = (_STANDARD_RELATION.match(v) for tag, v, _ in stanza.values if tag == "xref")
+    standard = [found[0] for found in xrefs if found and ":" not in key]
+    draft.relations[key] = Relation(
+        id=key,
+        label=choose(names, language),
+        iri=_expand(standard[0] if standard else key, draft),
+        definition=next(definitions, ""),
+        inverse=plain.get("inverse_of", ""),
+        symmetric="is_symmetric" in flags,
+        transitive="is_transitive" in flags,
+    )
 
 
 def _merge(first: Term, second: Term) -> Term:

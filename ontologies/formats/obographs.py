@@ -9,11 +9,12 @@ from ontologies.errors import FormatError
 from ontologies.formats import vocabulary as v
 from ontologies.formats.assembly import Draft, local_name
 from ontologies.formats.syntax import UnsupportedError
-from ontologies.terms import Edge, Scope, Synonym, Term
+from ontologies.terms import Edge, Relation, Scope, Synonym, Term
 
 Json = dict[str, Any]
 
 _PARENT_PREDICATES = ("is_a", "subClassOf", "rdfs:subClassOf", v.RDFS + "subClassOf")
+_INVERSE_PREDICATES = ("inverseOf", "owl:inverseOf", v.OWL + "inverseOf")
 _NODE_TYPES = ("", "CLASS", "PROPERTY", "INDIVIDUAL")
 # JSON can escape these; no database takes them.
 _HALF_A_CHARACTER = re.compile("[\0\ud800-\udfff]")
@@ -61,12 +62,17 @@ def _read_header(graph: Json, draft: Draft) -> None:
 def _read_terms(graphs: list[Json], draft: Draft) -> None:
     parents: dict[str, list[str]] = defaultdict(list)
     edges: dict[str, list[Edge]] = defaultdict(list)
+    inverses: dict[str, str] = {}
     for edge in (edge for graph in graphs for edge in _objects(graph, "edges")):
         child, predicate, target = (_text(edge, key) for key in ("sub", "pred", "obj"))
         if predicate in _PARENT_PREDICATES:
             parents[child].append(target)
+        elif predicate in _INVERSE_PREDICATES:
+            inverses[child] = target
         else:
             edges[child].append(Edge(predicate, target))
+    used = {edge.relation for found in edges.values() for edge in found}
+    used.update(inverses, inverses.values())
     for node in (node for graph in graphs for node in _objects(graph, "nodes")):
         key = _text(node, "id")
         # Some writers leave the type out. A bare id is then only a mention of an outside term.
@@ -76,6 +82,19 @@ def _read_terms(graphs: list[Json], draft: Draft) -> None:
         known = draft.terms.get(key)
         if key and kind == "CLASS" and not v.is_built_in(key) and not (known and known.label):
             draft.terms[key] = _term(key, node, parents[key], edges[key])
+        # Older files give no `propertyType`, so only its use tells a relation from an annotation.
+        if key and kind == "PROPERTY" and (key in used or _text(node, "propertyType") == "OBJECT"):
+            draft.relations[key] = _relation(key, node, inverses.get(key, ""))
+
+
+def _relation(key: str, node: Json, inverse: str) -> Relation:
+    return Relation(
+        id=key,
+        label=_text(node, "lbl"),
+        iri=v.as_iri(key) if ":" in key else "",
+        definition=_text(_object(_object(node, "meta"), "definition"), "val"),
+        inverse=inverse,
+    )
 
 
 def _term(key: str, node: Json, parents: list[str], edges: list[Edge]) -> Term:

@@ -9,7 +9,7 @@ from ontologies.formats.languages import Text, choose, choose_label
 from ontologies.formats.rdf_graph import BASE_IRI, Graph, is_blank, parse_graph
 from ontologies.formats.syntax import Syntax
 from ontologies.formats.vocabulary import OBO_IN_OWL, OBO_STEM, OWL, RDF, RDFS, SKOS, SKOS_XL
-from ontologies.terms import Edge, Scope, Synonym, Term
+from ontologies.terms import Edge, Relation, Scope, Synonym, Term
 
 _TYPE = RDF + "type"
 _LABEL = RDFS + "label"
@@ -31,21 +31,27 @@ _PREDICATES = (
     *(*_SYNONYMS, *v.TITLES, *v.REPLACED_BY, v.VERSION_INFO, v.CONSIDER, v.ALTERNATIVE_ID),
     *(v.NAMESPACE, OBO_IN_OWL + "inSubset", SKOS + "broader", SKOS + "narrower"),
     *(OWL + name for name in ("deprecated", "imports", "versionIRI")),
-    *(OWL + name for name in ("onProperty", "someValuesFrom")),
+    *(OWL + name for name in ("onProperty", "someValuesFrom", "inverseOf")),
 )
 _TERM_TYPES = {OWL + "Class", OWL + "DeprecatedClass", RDFS + "Class", SKOS + "Concept"}
+_SYMMETRIC, _TRANSITIVE = OWL + "SymmetricProperty", OWL + "TransitiveProperty"
+_RELATION_TYPES = {OWL + "ObjectProperty", _SYMMETRIC, _TRANSITIVE}
 
 
 def read_rdf(text: str, name: str, syntax: Syntax, language: str) -> Draft:
     graph = parse_graph(text, name, syntax, _PREDICATES)
     draft = Draft(name, prefixes=graph.prefixes)
     _read_header(graph, draft, language)
+    draft.relations = {each.id: each for each in _relations(graph, language)}
     broader = defaultdict(list)
     for parent in graph.statements[SKOS + "narrower"]:
         for child in graph.resources(parent, SKOS + "narrower"):
             broader[child].append(parent)
     for iri in _term_iris(graph):
         draft.terms[iri] = _term(graph, iri, broader.get(iri, []), language)
+        if links := [edge for edge in graph.links.get(iri, ()) if edge.relation in draft.relations]:
+            term = draft.terms[iri]
+            draft.terms[iri] = term._replace(edges=tuple(dict.fromkeys([*term.edges, *links])))
         if iri.startswith(BASE_IRI.rpartition("/")[0]):
             draft.warn(f"The file has relative IRIs and no base, so {BASE_IRI} stands in")
     return draft
@@ -82,6 +88,26 @@ def _read_header(graph: Graph, draft: Draft, language: str) -> None:
         draft.version = draft.version or next(iter(versions), "")
 
 
+def _relations(graph: Graph, language: str) -> Iterator[Relation]:
+    for iri, types in graph.statements[_TYPE].items():
+        if _RELATION_TYPES.isdisjoint(types) or is_blank(iri) or v.is_built_in(iri):
+            continue
+        yield Relation(
+            id=iri,
+            label=choose(_texts(graph, iri, _LABEL, *_PREFERRED), language),
+            iri=iri,
+            definition=_definition(graph, iri, language),
+            inverse=next(iter(graph.values(iri, OWL + "inverseOf")), ""),
+            symmetric=_SYMMETRIC in types,
+            transitive=_TRANSITIVE in types,
+        )
+
+
+def _definition(graph: Graph, iri: str, language: str) -> str:
+    texts = _texts(graph, iri, *_DEFINITIONS) or _texts(graph, iri, *_FALLBACK_DEFINITIONS)
+    return choose(texts, language)
+
+
 def _term(graph: Graph, iri: str, stated_by_parents: list[str], language: str) -> Term:
     types = graph.objects(iri, _TYPE)
     labels = (*_PREFERRED, _LABEL) if SKOS + "Concept" in types else (_LABEL, *_PREFERRED)
@@ -89,7 +115,6 @@ def _term(graph: Graph, iri: str, stated_by_parents: list[str], language: str) -
     for predicate, scope in _SYNONYMS.items():
         if iri in graph.statements[predicate]:
             synonyms += (Synonym(text, scope, tag) for text, tag in _texts(graph, iri, predicate))
-    definitions = _texts(graph, iri, *_DEFINITIONS) or _texts(graph, iri, *_FALLBACK_DEFINITIONS)
     above = graph.resources(iri, _SUBCLASS, SKOS + "broader") + stated_by_parents
     deprecated = {value.lower() for value in graph.values(iri, OWL + "deprecated")}
 
@@ -100,7 +125,7 @@ def _term(graph: Graph, iri: str, stated_by_parents: list[str], language: str) -
         id=iri,
         label=label,
         iri=iri,
-        definition=choose(definitions, language),
+        definition=_definition(graph, iri, language),
         synonyms=tuple(dict.fromkeys(synonyms)),
         parents=tuple(dict.fromkeys(p for p in above if not is_blank(p) and not v.is_built_in(p))),
         edges=tuple(dict.fromkeys(_edges(graph, above))),

@@ -10,6 +10,7 @@ from ontologies.errors import FormatError
 from ontologies.formats.languages import Text
 from ontologies.formats.syntax import Syntax
 from ontologies.formats.xml_guard import checked_rdf_xml
+from ontologies.terms import Edge
 
 Node = str | Text  # An IRI, a blank node as `_:name`, or a literal.
 
@@ -21,6 +22,7 @@ _POSITION = re.compile(r"^Parser error .*?: ")
 @dataclass(frozen=True)
 class Graph:
     statements: dict[str, dict[str, list[Node]]]  # Predicate, subject, objects.
+    links: dict[str, list[Edge]]  # By subject: what other predicates state between two IRIs.
     prefixes: dict[str, str]
 
     def objects(self, subject: str, *predicates: str) -> Sequence[Node]:
@@ -46,6 +48,7 @@ def parse_graph(text: str, name: str, syntax: Syntax, predicates: Iterable[str])
     else:
         data, rdf_format = text.encode(), pyoxigraph.RdfFormat.TURTLE
     statements: dict[str, dict[str, list[Node]]] = {predicate: {} for predicate in predicates}
+    links: dict[str, list[Edge]] = {}
     # Lenient, because one malformed IRI in a cross-reference must not block the ontology.
     parser = pyoxigraph.parse(data, rdf_format, base_iri=BASE_IRI, lenient=True)
     try:
@@ -53,12 +56,16 @@ def parse_graph(text: str, name: str, syntax: Syntax, predicates: Iterable[str])
             subjects = statements.get(quad.predicate.value)
             if subjects is not None:
                 subjects.setdefault(_resource(quad.subject), []).append(_node(quad.object))
+            elif isinstance(start := quad.subject, pyoxigraph.NamedNode) and isinstance(
+                end := quad.object, pyoxigraph.NamedNode
+            ):
+                links.setdefault(start.value, []).append(Edge(quad.predicate.value, end.value))
     except SyntaxError as error:
         detail = _POSITION.sub("", error.msg)[:200]
         fault = "cut off" if "Unexpected end" in detail else "not valid"
         kind = "RDF/XML" if syntax is Syntax.XML else syntax
         raise FormatError(name, f"the {kind} is {fault} ({detail}).", error.lineno) from error
-    return Graph(statements, dict(parser.prefixes))
+    return Graph(statements, links, dict(parser.prefixes))
 
 
 def _resource(term: object) -> str:
