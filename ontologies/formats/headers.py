@@ -28,6 +28,11 @@ def name_words(cell: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(plain.casefold()))
 
 
+def column_key(cell: str) -> str:
+    """Reduce a column's name to one word, without its plural."""
+    return "".join(name_words(cell)).removesuffix("s")
+
+
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 

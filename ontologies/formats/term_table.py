@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ontologies.errors import FormatError
 from ontologies.formats.assembly import Draft
-from ontologies.formats.headers import name_words
+from ontologies.formats.headers import column_key
 from ontologies.formats.languages import Text, choose, choose_label
 from ontologies.formats.layouts import other_layout
 from ontologies.formats.problems import quoted
@@ -96,17 +96,13 @@ def _refuse_other_layouts(opening: str, name: str) -> None:
         raise UnsupportedError(name, layout)
 
 
-def _key(cell: str) -> str:
-    return "".join(name_words(cell)).removesuffix("s")
-
-
 def _is_known(cell: str) -> int:
-    return int(_key(cell) in _ROLES)
+    return int(column_key(cell) in _ROLES)
 
 
 def _find_columns(table: Table) -> dict[str, list[int]]:
     """Return the positions of each role's columns, the most telling first."""
-    keys = [_key(name) for name in table.header]
+    keys = [column_key(name) for name in table.header]
     # "Synonym 2" is one more synonym column.
     stems = [
         key.rstrip("0123456789") if key.startswith(("synonym", "parent")) else key for key in keys
