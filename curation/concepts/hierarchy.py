@@ -5,18 +5,18 @@ from collections.abc import Collection
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from django.db.models import Q
 from django.dispatch import receiver
 
-from curation.concepts.models import Group, Origin, Statement, StatementQuerySet
+from curation.concepts.models import IS_A, Group, Origin, Statement, StatementQuerySet
 from curation.concepts.services import group_add, groups_rely_on, groups_retire
+from curation.concepts.statements import PARENTS, statements_add, statements_drop
 from curation.history.models import Change
 from curation.history.recording import Recorder, change_kind, change_record, changed
+from curation.history.wording import counted
 from curation.projects.models import Project, User
 from ontologies.errors import InputError
 
 HIERARCHY = change_kind("hierarchy", "Hierarchy")
-PARENTS = "parents:"
 
 Link = tuple[int, int]  # A child and its parent.
 
@@ -58,50 +58,36 @@ def parent_set(
         where = f"under {parent.quoted}" if parent else "at the top"
         if had == ({parent.pk} if parent else set()):
             raise InputError(f"{group.quoted} is {where} already.")
-        links_drop(record, old)
+        statements_drop(record, old)
         links_add(record, [(group.pk, parent.pk)] if parent else [], Origin.BY_HAND)
         record.describe(f"Put {group.quoted} {where}", link=group.get_absolute_url())
     return record.change
 
 
 def group_remove(*, group: Group, actor: User) -> Change:
-    """Remove an empty group. Those under it move up to its parents."""
+    """Remove an empty group. Those under it move up to its parents, and its edges go."""
     with change_record(project=group.project, actor=actor, kind=HIERARCHY) as record:
         groups_rely_on(record, [group.pk])
         if group.phrases.filter(live=True).exists():
             raise InputError(f"“{group}” still has phrases. Move them to another group first.")
         links = Links(group.project)
-        links_drop(record, links_of(group))
+        statements_drop(record, links_of(group))
+        edges = statements_drop(record, Statement.objects.about(group))
         above, below = links.parents[group.pk], links.children[group.pk]
         lifted = [(c, p) for c in below for p in above if p not in links.parents[c]]
         links_add(record, lifted, Origin.BY_HAND)
         groups_retire(record, [group.pk])
-        record.describe(f"Removed the empty group “{group}”")
+        also = f" and its {counted(edges, 'edge')}" if edges else ""
+        record.describe(f"Removed the empty group “{group}”{also}")
     return record.change
 
 
 def links_of(group: Group) -> StatementQuerySet:
-    return Statement.objects.hierarchy(group.project).filter(Q(head=group) | Q(tail=group))
+    return Statement.objects.about(group).filter(relation=IS_A)
 
 
 def links_add(record: Recorder, links: Collection[Link], origin: Origin) -> None:
-    change = record.change
-    _rely_on(record, links)
-    added = Statement.objects.bulk_create(
-        Statement(project=change.project, head_id=c, tail_id=p, origin=origin, actor=change.actor)
-        for c, p in links
-    )
-    record.publish(Statement, (statement.pk for statement in added))
-
-
-def links_drop(record: Recorder, statements: StatementQuerySet) -> None:
-    _rely_on(record, list(statements.values_list("head", "tail")))
-    record.update(statements, live=False)
-
-
-def _rely_on(record: Recorder, links: Collection[Link]) -> None:
-    groups_rely_on(record, {group for link in links for group in link})
-    record.writes(f"{PARENTS}{child}" for child, _ in links)
+    statements_add(record, [Statement(head_id=c, tail_id=p, origin=origin) for c, p in links])
 
 
 @receiver(changed)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from curation.concepts.models import Group, Phrase, Source, SourceRow
 from curation.history.recording import last_write
@@ -11,6 +12,8 @@ from ontologies.formats.phrases import Columns, PhraseRow, read_phrases
 from ontologies.formats.problems import Problem, quoted
 from ontologies.formats.source_terms import iri_and_definition
 from ontologies.formats.tables import Table
+
+DEFINITIONS = ("definition", "definitions", "def")
 
 Identity = tuple[str, str, str]  # A phrase's group cell, code and text.
 
@@ -31,6 +34,13 @@ class ImportPlan:
     @property
     def has_groupless_rows(self) -> bool:
         return not self.table.of_terms and any(not row.group for row, _ in self.rows)
+
+    @cached_property
+    def definition_column(self) -> int | None:
+        """The column that gives new groups their definitions."""
+        names = enumerate(map(normalise, self.table.header))
+        found = (at for at, name in names if name in DEFINITIONS and at != self.columns.phrase)
+        return next(found, None)
 
     @property
     def ungrouped(self) -> int:
@@ -86,6 +96,8 @@ def _place(row: PhraseRow, plan: ImportPlan, held: "_Holdings") -> Phrase:
         if plan.table.of_terms and code:
             group.iri, group.definition = iri_and_definition(row.cells)
         plan.groups.append(group)
+    if group and not (group.pk or group.definition) and plan.definition_column is not None:
+        group.definition = row.cells[plan.definition_column]
     if group and row.group and (waiting := held.ungrouped.pop((row.code, row.text), None)):
         plan.filings.append((waiting, group))
         return waiting

@@ -137,8 +137,17 @@ class Phrase(Undoable):
 
 
 class StatementQuerySet(models.QuerySet["Statement"]):
+    def of(self, project: Project) -> Self:
+        return self.filter(project=project, live=True)
+
     def hierarchy(self, project: Project) -> Self:
-        return self.filter(project=project, live=True, relation=IS_A)
+        return self.of(project).filter(relation=IS_A)
+
+    def about(self, group: Group) -> Self:
+        return self.filter(models.Q(head=group) | models.Q(tail=group), live=True)
+
+    def beside_hierarchy(self) -> Self:
+        return self.exclude(relation=IS_A)
 
 
 class Origin(models.TextChoices):
@@ -162,7 +171,19 @@ class Statement(Undoable):
     objects = StatementQuerySet.as_manager()
 
     def __str__(self) -> str:
-        return f"{self.head.quoted} is a kind of {self.tail.quoted}"
+        wording = "is a kind of" if self.relation == IS_A else "has an edge to"
+        return f"{self.head.quoted} {wording} {self.tail.quoted}"
+
+    def handed_on(self, old: Group, new: Group) -> "Statement":
+        """Return an unsaved copy, with one group in place of another."""
+        return Statement(
+            head_id=new.pk if self.head_id == old.pk else self.head_id,
+            relation=self.relation,
+            tail_id=new.pk if self.tail_id == old.pk else self.tail_id,
+            origin=self.origin,
+            sentence=self.sentence,
+            actor_id=self.actor_id,
+        )
 
 
 class Source(Undoable):

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from curation.concepts.hierarchy import Link, Links, links_add, links_drop, links_of
-from curation.concepts.models import Group, Origin, PhraseQuerySet
+from curation.concepts.hierarchy import Link, Links, links_add, links_of
+from curation.concepts.models import Group, Origin, PhraseQuerySet, Statement
 from curation.concepts.services import (
     GROUPING,
     group_add,
@@ -13,6 +13,7 @@ from curation.concepts.services import (
     phrases_expect,
     phrases_refile,
 )
+from curation.concepts.statements import PARENTS, statements_add, statements_drop
 from curation.concepts.tallies import GROUP_SUBJECTS
 from curation.history.models import Change, Subject
 from curation.history.recording import Recorder, change_record
@@ -81,8 +82,9 @@ def merge_into(record: Recorder, kept: Group, merged: Group) -> str:
     kept.refresh_from_db()
     merged.refresh_from_db()
     inherited = _inherited_links(kept, merged)
-    links_drop(record, links_of(merged))
-    links_add(record, inherited, Origin.BY_HAND)
+    moved = [each.handed_on(merged, kept) for each in links_of(merged)]
+    statements_drop(record, links_of(merged))
+    statements_add(record, [each for each in moved if (each.head_id, each.tail_id) in inherited])
     for kind in BELONGINGS:
         kind.carry(record, kept, merged)
     if merged.definition and not kept.definition:
@@ -105,11 +107,13 @@ def split_off(
     what = phrases_refile(record, phrases.filter(group=group), new)
     parents = links_of(group).filter(head=group).values_list("tail", flat=True)
     links_add(record, [(new.pk, parent) for parent in parents], Origin.BY_HAND)
-    return new, f"Split {what} off {group.quoted} as “{new}”"
+    has_edges = Statement.objects.about(group).beside_hierarchy().exists()
+    stay = f"; the edges stay with {group.quoted}" if has_edges else ""
+    return new, f"Split {what} off {group.quoted} as “{new}”{stay}"
 
 
 def subjects_of(group: Group) -> list[str]:
-    own = [f"{prefix}{group.pk}" for prefix in (*GROUP_SUBJECTS, "parents:")]
+    own = [f"{prefix}{group.pk}" for prefix in (*GROUP_SUBJECTS, PARENTS)]
     return own + [key for kind in BELONGINGS for key in kind.subjects(group)]
 
 

@@ -47,6 +47,8 @@ class Option:
     warning: str = ""
     after: list[Box] = field(default_factory=list)
     consequences: list[Consequence] = field(default_factory=list)
+    pair: str = ""  # Two options that share this are each other's reverse, and only one is listed.
+    is_hidden: bool = False
 
 
 @dataclass(kw_only=True)
@@ -62,6 +64,7 @@ class Card:
     picker: str = ""  # Words for choosing any other group instead.
     link: tuple[str, str] | None = None  # Words and an address for editing it elsewhere.
     is_incomplete: bool = False  # A job is still adding to it.
+    template: str = "review/_card.html"
 
 
 def phrase_chips(ids: Sequence[int], *, tick: bool = False, is_new: bool = False) -> list[Chip]:

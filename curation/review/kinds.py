@@ -4,18 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from django.dispatch import Signal
+from django.urls import reverse
 
-from curation.concepts.models import Group
+from curation.concepts.models import Group, Origin
 from curation.history.recording import Recorder, change_kind
 from curation.projects.models import Project
 from curation.review.cards import Card
-from curation.review.models import Suggestion
+from curation.review.models import OPEN, Suggestion
+from curation.review.screens import REVIEW, Screen
 from ontologies.errors import InputError
-
-WATCHING = "review"  # Jobs that fill the queues have a subject that starts with this.
-
-opened = Signal()  # Sent with the `project` whose Review screen someone has opened.
 
 
 class WithdrawnError(InputError):
@@ -31,6 +28,10 @@ class Answer:
     to: Group | None = None  # Any other group, in place of an option.
     name: str = ""
     unticked: frozenset[int] = frozenset()
+
+    @property
+    def origin(self) -> Origin:
+        return Origin.UNREAD if self.option is None else Origin.SUGGESTED
 
     def ticked(self, items: Sequence[int]) -> list[int]:
         if kept := [pk for pk in items if pk not in self.unticked]:
@@ -50,21 +51,33 @@ class Kind:
     key: str
     label: str
     place: int
+    screen: Screen = REVIEW
     about: str  # What goes in the queue, for when it is empty.
     rejection: str  # What rejecting means.
     card: Callable[[Suggestion], Card]
     accept: Callable[[Recorder, Suggestion, Answer], Outcome]
-    # These two take many at once: which of them still apply, and accepting them as proposed.
+    reject: Callable[[Recorder, Suggestion, Answer], Outcome | None] = lambda *arguments: None
+    # These two take many at once: which of them still apply, and which it has accepted as proposed.
     holding: Callable[[Sequence[Suggestion]], list[Suggestion]] = field(default=list)
-    accept_all: Callable[[Recorder, Sequence[Suggestion]], None] | None = None
+    accept_all: Callable[[Recorder, Sequence[Suggestion]], list[Suggestion]] | None = None
     notice: Callable[[Project], str] = field(default=lambda project: "")  # What is lacking.
     sort: str = "sure"
     # Whether a verdict leaves the queue's other cards on the same groups as they were.
     is_independent: bool = True
+    # Whether a card on screen can still be decided once a newer model has dropped it.
+    outlasts_model: bool = False
+    is_summary_whole: bool = False  # It names the `other` group itself.
 
     @property
     def change_kind(self) -> str:
-        return f"review:{self.key}"
+        return f"{self.screen.name}:{self.key}"
+
+    def url_in(self, project: Project) -> str:
+        return f"{reverse(self.screen.view_name, args=[project.pk])}?queue={self.key}"
+
+    def can_decide(self, suggestion: Suggestion) -> bool:
+        is_open = suggestion.verdict in OPEN and (suggestion.current or self.outlasts_model)
+        return is_open and bool(self.holding([suggestion]))
 
 
 KINDS: dict[str, Kind] = {}
@@ -72,9 +85,9 @@ KINDS: dict[str, Kind] = {}
 
 def register(kind: Kind) -> Kind:
     KINDS[kind.key] = kind
-    change_kind(kind.change_kind, f"Review: {kind.label}")
+    change_kind(kind.change_kind, f"{kind.screen.label}: {kind.label}")
     return kind
 
 
-def kinds() -> list[Kind]:
-    return sorted(KINDS.values(), key=lambda kind: kind.place)
+def kinds(screen: Screen = REVIEW) -> list[Kind]:
+    return sorted((k for k in KINDS.values() if k.screen == screen), key=lambda kind: kind.place)

@@ -8,6 +8,7 @@ from django.db.models import Avg, Count, Q
 from curation.projects.models import Project
 from curation.review.kinds import Kind, kinds
 from curation.review.models import SuggestionQuerySet, Verdict
+from curation.review.screens import REVIEW, Screen
 
 SURE = 0.9
 FILTERS = {
@@ -36,8 +37,9 @@ def listed(
     return found.order_by(SORTS[sort][1], "pk")
 
 
-def waiting_counts(project: Project) -> Counter[str]:
-    return Counter(dict(project.suggestions.waiting().values_list("kind").annotate(Count("pk"))))
+def waiting_counts(project: Project, screen: Screen = REVIEW) -> Counter[str]:
+    waiting = project.suggestions.waiting().filter(kind__in=[kind.key for kind in kinds(screen)])
+    return Counter(dict(waiting.values_list("kind").annotate(Count("pk"))))
 
 
 class Record(NamedTuple):
@@ -59,7 +61,7 @@ class Record(NamedTuple):
         return (self.as_proposed + self.edited) / max(self.read, 1)
 
 
-def records(project: Project) -> list[Record]:
+def records(project: Project, screen: Screen = REVIEW) -> list[Record]:
     read, accepted = Q(in_bulk=False), Q(verdict=Verdict.ACCEPTED)
     decided = project.suggestions.filter(verdict__in=[Verdict.ACCEPTED, Verdict.REJECTED])
     rows = decided.values_list("kind").annotate(
@@ -70,4 +72,4 @@ def records(project: Project) -> list[Record]:
         stated=Avg("confidence", filter=read, default=0),
     )
     figures = {key: rest for key, *rest in rows}
-    return [Record(kind, *figures.get(kind.key, [0] * 5)) for kind in kinds()]
+    return [Record(kind, *figures.get(kind.key, [0] * 5)) for kind in kinds(screen)]

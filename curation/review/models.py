@@ -4,7 +4,6 @@ import hashlib
 from typing import Self
 
 from django.db import models
-from django.urls import reverse
 
 from curation.concepts.models import Group
 from curation.projects.models import Project, User
@@ -75,11 +74,6 @@ class Suggestion(models.Model):
 
     def __str__(self) -> str:
         return self.summary
-
-    def get_absolute_url(self) -> str:
-        return (
-            f"{reverse('review:review', args=[self.project_id])}?queue={self.kind}&card={self.pk}"
-        )
 
     @property
     def subject(self) -> str:

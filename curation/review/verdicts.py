@@ -12,7 +12,7 @@ from curation.history.recording import Recorder, change_record, written_after
 from curation.history.wording import counted
 from curation.projects.models import Project, User
 from curation.review.kinds import KINDS, Answer, Kind, Outcome, WithdrawnError
-from curation.review.models import Suggestion, Verdict
+from curation.review.models import OPEN, Suggestion, Verdict
 from ontologies.errors import InputError
 
 MOST_AT_ONCE = 2000  # Others wait for the project while these are applied.
@@ -37,15 +37,18 @@ def suggestion_decide(
     with change_record(
         project=project, actor=actor, kind=kind.change_kind, request_id=request_id
     ) as record:
-        found = project.suggestions.open().filter(pk=suggestion.pk).first()
-        if not (found and kind.holding([found])) or last_upset(found, actor) > seen:
+        found = project.suggestions.filter(pk=suggestion.pk, verdict__in=OPEN).first()
+        if not (found and kind.can_decide(found)) or last_upset(found, actor) > seen:
             first = record.written_since(suggestion.subject, seen)
             if first and not found:
                 raise InputError(f"Not saved, because {first.actor} got there first. {first}.")
             raise WithdrawnError
-        outcome = Outcome(f"{WORDS[verdict]} in {kind.label}: {found}", found.get_absolute_url())
+        link = f"{kind.url_in(project)}&card={found.pk}"
+        outcome = Outcome(f"{WORDS[verdict]} in {kind.label}: {found}", link)
         if verdict == Verdict.ACCEPTED:
             outcome = kind.accept(record, found, answer)
+        elif verdict == Verdict.REJECTED:
+            outcome = kind.reject(record, found, answer) or outcome
         _mark(record, [found], verdict, edited=outcome.edited, outcome=outcome.lessons)
         record.describe(outcome.summary, link=outcome.link)
     return record.change
@@ -90,8 +93,7 @@ def suggestions_decide(
 
 def _accept_all(record: Recorder, kind: Kind, chosen: list[Suggestion]) -> list[Suggestion]:
     if kind.accept_all:
-        kind.accept_all(record, chosen)
-        return chosen
+        return kind.accept_all(record, chosen)
     accepted = []
     for suggestion in chosen:
         with contextlib.suppress(InputError), record.attempt():  # An earlier one may rule it out.
@@ -104,7 +106,7 @@ def _mark(
     record: Recorder, suggestions: Sequence[Suggestion], verdict: Verdict, **fields: object
 ) -> None:
     rows = Suggestion.objects.filter(pk__in=[each.pk for each in suggestions])
-    rows.update(in_history=True)
+    rows.update(in_history=True, current=True)
     fields.setdefault("in_bulk", False)
     record.update(rows, verdict=verdict.value, actor_id=record.change.actor_id, **fields)
     record.writes(each.subject for each in suggestions)

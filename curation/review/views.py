@@ -1,4 +1,4 @@
-"""The Review screen and the parts that its script fetches."""
+"""A screen of queues, and the parts that its script fetches."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,44 +17,44 @@ from curation.history.views import announce
 from curation.projects.forms import id_list, valid_data
 from curation.projects.http import ProjectRequest, go_back, whole_number
 from curation.review.forms import BulkForm, VerdictForm
-from curation.review.kinds import KINDS, WATCHING, Answer, Kind, kinds, opened
+from curation.review.kinds import KINDS, Answer, Kind, kinds
 from curation.review.listing import FILTERS, SORTS, listed, waiting_counts
 from curation.review.models import SuggestionQuerySet, Verdict
+from curation.review.screens import Screen, opened
 from curation.review.verdicts import MOST_AT_ONCE, last_upset, suggestion_decide, suggestions_decide
 
 ROWS_AT_A_TIME = 50
 PREVIEWED = 8
 
 
-def review(request: ProjectRequest) -> HttpResponse:
-    opened.send(None, project=request.project)
-    counts = waiting_counts(request.project)
-    fullest = next((kind for kind in kinds() if counts[kind.key]), kinds()[0])
-    kind = KINDS.get(request.GET.get("queue", ""), fullest)
+def review(request: ProjectRequest, screen: Screen) -> HttpResponse:
+    opened.send(screen, project=request.project)
+    counts = waiting_counts(request.project, screen)
+    kind = _kind(request, screen, next((k for k in kinds(screen) if counts[k.key]), None))
     context = {
         "kind": kind,
-        "tabs": [(each, counts[each.key]) for each in kinds()],
+        "tabs": [(each, counts[each.key]) for each in kinds(screen)],
         "filters": {key: label for key, (label, _) in FILTERS.items()},
         "sorts": {key: label for key, (label, _) in SORTS.items()},
         **_view_of(request, kind),
     }
-    return render(request, "review/review.html", context)
+    return render(request, screen.template, context)
 
 
-def queue(request: ProjectRequest) -> HttpResponse:
+def queue(request: ProjectRequest, screen: Screen) -> HttpResponse:
     """Say which of the rows that the page `has` are still open, and add as many as it `wants`."""
-    project, kind = request.project, _kind(request)
+    project, kind = request.project, _kind(request, screen)
     view, has = _view_of(request, kind), id_list(request.GET.get("has", ""))
     wants = min(whole_number(request.GET.get("wants"), ROWS_AT_A_TIME), ROWS_AT_A_TIME)
-    found, counts = listed(project, kind, **view), waiting_counts(project)
+    found, counts = listed(project, kind, **view), waiting_counts(project, screen)
     shown = {key: listed(project, kind, show=key, words=view["words"]).count() for key in FILTERS}
     end = {
         "project": project,
         "kind": kind,
         "shown": shown,
         "notice": kind.notice(project),
-        "is_working": project.jobs.active().filter(subject__startswith=WATCHING).exists(),
-        "next": next((each for each in kinds() if counts[each.key] and each != kind), None),
+        "is_working": project.jobs.active().filter(subject__startswith=screen.name).exists(),
+        "next": next((each for each in kinds(screen) if counts[each.key] and each != kind), None),
         **view,
     }
     return JsonResponse(
@@ -64,21 +64,21 @@ def queue(request: ProjectRequest) -> HttpResponse:
             "shown": shown,
             "counts": counts,
             "notice": end["notice"],
-            "end": render_to_string("review/_end.html", end),
+            "end": render_to_string(f"{screen.name}/_end.html", end),
         }
     )
 
 
 def card(request: ProjectRequest, suggestion_id: int) -> HttpResponse:
     seen = last_change(request.project)  # Read first: what comes meanwhile counts as unseen.
-    found = get_object_or_404(request.project.suggestions.open(), pk=suggestion_id)
-    if not (kind := KINDS[found.kind]).holding([found]):
+    found = get_object_or_404(request.project.suggestions, pk=suggestion_id)
+    if not (kind := KINDS[found.kind]).can_decide(found):
         raise Http404("This suggestion has been withdrawn.")
     parts = kind.card(found)
     return JsonResponse(
         {
             "row": {"id": found.pk},
-            "html": render_to_string("review/_card.html", {"suggestion": found, "card": parts}),
+            "html": render_to_string(parts.template, {"suggestion": found, "card": parts}),
             "seen": seen,
             "edition": last_upset(found, request.user),
             "waiting": parts.is_incomplete,
@@ -111,16 +111,18 @@ def decide(request: ProjectRequest, suggestion_id: int) -> HttpResponse:
 
 
 @require_POST
-def step_back(request: ProjectRequest, service: Callable[..., Change]) -> HttpResponse:
+def step_back(
+    request: ProjectRequest, screen: Screen, service: Callable[..., Change]
+) -> HttpResponse:
     """Undo or redo."""
-    verdicts = request.project.changes.filter(kind__in=[kind.change_kind for kind in kinds()])
+    verdicts = request.project.changes.filter(kind__in=[k.change_kind for k in kinds(screen)])
     change = step_once(request, service, verdicts)
     return _answer(request, change)
 
 
-def bulk(request: ProjectRequest) -> HttpResponse:
+def bulk(request: ProjectRequest, screen: Screen) -> HttpResponse:
     """Preview the ticked cards, or all that a filter shows. Then decide exactly those."""
-    project, kind = request.project, _kind(request)
+    project, kind = request.project, _kind(request, screen)
     if request.method == "POST":
         data = valid_data(BulkForm(request.POST))
         change = suggestions_decide(
@@ -157,8 +159,9 @@ def bulk(request: ProjectRequest) -> HttpResponse:
     return render(request, "review/_bulk.html", context)
 
 
-def _kind(request: ProjectRequest) -> Kind:
-    return KINDS.get(request.GET.get("queue", ""), kinds()[0])
+def _kind(request: ProjectRequest, screen: Screen, usual: Kind | None = None) -> Kind:
+    named = (kind for kind in kinds(screen) if kind.key == request.GET.get("queue"))
+    return next(named, usual or kinds(screen)[0])
 
 
 def _view_of(request: ProjectRequest, kind: Kind) -> dict[str, str]:
@@ -179,7 +182,9 @@ def _rows(suggestions: SuggestionQuerySet) -> list[dict[str, Any]]:
             "summary": summary[:200],
             "confidence": confidence,
             "other": other or 0,
-            "to": Group.title_for(name, lead)[:200] if other else "",
+            "to": Group.title_for(name, lead)[:200]
+            if other and not KINDS[kind].is_summary_whole
+            else "",
             "upsets": [] if KINDS[kind].is_independent else [group, other],
         }
         for pk, kind, summary, confidence, group, other, name, lead in rows

@@ -5,6 +5,7 @@ from typing import Any
 
 from curation.concepts.models import Group
 from curation.projects.models import Project
+from curation.review.kinds import kinds
 from curation.review.models import Verdict
 from curation.upkeep.queues import ASSIGN, CONCEPT, MERGE, PARENT, REASSIGN, SPLIT
 
@@ -22,6 +23,7 @@ class Memory:
         self.not_under: set[tuple[int, str]] = set()  # A group, and the term of a parent.
         decided = project.suggestions.filter(verdict__in=[Verdict.ACCEPTED, Verdict.REJECTED])
         telling = decided.exclude(verdict=Verdict.ACCEPTED, in_bulk=True)
+        telling = telling.filter(kind__in=[kind.key for kind in kinds()])
         fields = ("kind", "verdict", "group", "other", "items", "outcome", "evidence__term")
         # What was said of a group holds for the one that it is merged into.
         self._heirs = {old.pk: heir for old, heir in Group.objects.successors(project)}

@@ -5,8 +5,8 @@ from typing import Any
 from django.db.models import F
 from django.dispatch import receiver
 
-from curation.concepts.hierarchy import PARENTS
 from curation.concepts.models import Phrase
+from curation.concepts.statements import PARENTS
 from curation.concepts.tallies import GROUP_SUBJECTS, LOOSE, subject_ids
 from curation.history.models import Change
 from curation.history.recording import changed, last_change, written_after
@@ -14,9 +14,10 @@ from curation.jobs.models import UNLISTED, Queue
 from curation.jobs.running import Handler, Run, job_handler
 from curation.jobs.services import job_start
 from curation.projects.models import Project
-from curation.review.kinds import WATCHING, opened
+from curation.review.kinds import kinds
 from curation.review.models import Suggestion
 from curation.review.offers import suggestions_clear
+from curation.review.screens import REVIEW, opened
 from curation.upkeep.auditing import Auditing
 from curation.upkeep.matches import implied_offer
 from curation.upkeep.models import POLICY, Survey
@@ -36,6 +37,8 @@ QUICK_PHRASES = 500
 @receiver(changed)
 def watch_change(change: Change, written: list[str], **signal: Any) -> None:
     project, prefixes = change.project, {key[: key.index(":") + 1] for key in written}
+    if change.kind not in [kind.change_kind for kind in kinds()]:
+        prefixes.discard("suggestion:")  # A verdict on another screen says nothing of phrases.
     if prefixes & {POLICY, "options:"}:
         survey_start(project)
     if prefixes & {*GROUP_SUBJECTS, LOOSE, "suggestion:"} or (
@@ -46,7 +49,7 @@ def watch_change(change: Change, written: list[str], **signal: Any) -> None:
         _start(follow_matches, project)
 
 
-@receiver(opened)
+@receiver(opened, sender=REVIEW)
 def watch_opening(project: Project, **signal: Any) -> None:
     """Make up for a job that was cancelled, and have the worker load the vectors in good time."""
     _catch_up(project)
@@ -124,7 +127,8 @@ def _groups_changed(project: Project, after: int, until: int) -> set[int]:
     undone = writes.filter(change__is_undo=True).values_list("key", flat=True)
     groups |= subject_ids(undone, "verdict:")  # A match may have ruled a merge out.
     for ids in batches(subject_ids(keys, "suggestion:")):
-        pairs = Suggestion.objects.filter(pk__in=ids).values_list("group", "other")
+        cards = Suggestion.objects.filter(pk__in=ids, kind__in=[kind.key for kind in kinds()])
+        pairs = cards.values_list("group", "other")
         groups.update(pk for pair in pairs for pk in pair if pk)
     return groups
 
@@ -161,5 +165,5 @@ def _start(
     handler: Handler, project: Project, title: str = UNLISTED, queue: Queue = Queue.SHORT
 ) -> None:
     job_start(
-        handler, project=project, subject=f"{WATCHING}:{project.pk}", title=title, queue=queue
+        handler, project=project, subject=f"{REVIEW.name}:{project.pk}", title=title, queue=queue
     )

@@ -8,6 +8,7 @@ from curation.alignment import status
 from curation.alignment.models import Target
 from curation.concepts.models import Group
 from curation.projects.models import Project
+from curation.review.listing import waiting_counts
 
 # Each screen's URL name, label and icon.
 SCREENS = (
@@ -38,7 +39,7 @@ def frame(request: HttpRequest) -> dict[str, Any]:
         counts = {
             "concepts:groups": Group.objects.of(project).count(),
             "alignment:align": waiting,
-            "review:review": project.suggestions.waiting().count(),
+            "review:review": waiting_counts(project).total(),
         }
         return [(*screen, counts.get(screen[0], 0)) for screen in SCREENS]
 

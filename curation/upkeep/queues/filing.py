@@ -111,9 +111,10 @@ def _accept(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome
     return Outcome(summary, to.get_absolute_url(), edited, lessons(suggestion, answer, to))
 
 
-def _accept_all(record: Recorder, suggestions: Sequence[Suggestion]) -> None:
+def _accept_all(record: Recorder, suggestions: Sequence[Suggestion]) -> list[Suggestion]:
     moves = [(pk, s.group_id, s.other_id) for s in suggestions for pk in s.items if s.other_id]
     moves_apply(record, moves)
+    return list(suggestions)
 
 
 ASSIGNING = register(

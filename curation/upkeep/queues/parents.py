@@ -6,7 +6,7 @@ from dataclasses import replace
 from curation.alignment.decisions import Choice, decision_write
 from curation.alignment.models import Target, Verdict
 from curation.concepts.hierarchy import links_add
-from curation.concepts.models import Group, Origin, Statement
+from curation.concepts.models import Group, Statement
 from curation.concepts.services import group_add, unused_name
 from curation.history.recording import Recorder
 from curation.history.wording import counted
@@ -61,7 +61,7 @@ def _accept(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome
         name = answer.name or unused_name(record.change.project, evidence["label"])
         parent, target = group_add(record, name), Target.objects.get(pk=evidence["target"])
         decision_write(record, target, parent, Choice(verdict=Verdict.MATCH, term=evidence["term"]))
-    links_add(record, [(child, parent.pk) for child in ids], Origin.SUGGESTED)
+    links_add(record, [(child, parent.pk) for child in ids], answer.origin)
     what = Group.objects.get(pk=ids[0]).quoted if len(ids) == 1 else counted(len(ids), "group")
     unticked = sorted(set(suggestion.items).difference(ids))
     summary, edited = f"Put {what} under {parent.quoted}", is_other or bool(unticked)

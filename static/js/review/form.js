@@ -3,8 +3,9 @@ import { $, $$, on } from "../dom.js";
 
 const card = $("#card");
 const shown = (selector) => $$(selector, card).filter((one) => one.offsetParent);
-const options = () => $$(".option", card);
+const options = () => $$(".option:not([hidden])", card);
 const chosen = () => $(".option[aria-selected=true]", card);
+const reverseOf = ({ dataset }) => $$(".option[hidden]", card).find((each) => each.dataset.pair === dataset.pair);
 let isChosen = false; // By the curator, and not by default.
 
 /** Draw the card again with more in it, keeping the curator's ticks, name and place. */
@@ -30,14 +31,21 @@ export function draw(html) {
 }
 
 function select(option) {
-  options().forEach((each, place) => {
-    each.ariaSelected = each === option;
-    $$("[data-after]", card)[place].hidden = each !== option;
-  });
-  if (option) $("[data-choice]", card).textContent = option.dataset.label;
-  $("[data-rename]").hidden = !shown("[name=name]").length;
-  $("[data-tick]").hidden = !shown("[type=checkbox]").length;
+  const all = $$(".option", card);
+  for (const each of all) each.ariaSelected = each === option;
+  options().forEach((each, place) => ($("kbd", each).textContent = place < 10 ? (place + 1) % 10 : ""));
+  for (const part of $$("[data-after]", card)) part.toggleAttribute("hidden", all[part.dataset.after] !== option);
+  if (option) for (const part of $$("[data-choice]", card)) part.textContent = option.dataset.label;
+  $("[data-rename]")?.toggleAttribute("hidden", !shown("[name=name]").length);
+  $("[data-tick]")?.toggleAttribute("hidden", !shown("[type=checkbox]").length);
+  $("[data-reverse]")?.toggleAttribute("disabled", !reverseOf(option));
   isChosen = true;
+}
+
+function reverse() {
+  const [option, other] = [chosen(), reverseOf(chosen())];
+  [option.hidden, other.hidden] = [true, false];
+  select(other);
 }
 
 export function choose(place) {
@@ -61,4 +69,5 @@ export const answer = () => ({
 
 on(card, "click", ".option", select);
 on($("#edits"), "click", "[data-rename]", () => shown("[name=name]")[0].select());
+on($("#edits"), "click", "[data-reverse]", reverse);
 on($("#edits"), "click", "[data-tick]", () => stepTick(0));

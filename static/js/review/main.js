@@ -1,7 +1,8 @@
-// The Review screen: which key or button does what.
+// A screen of queues: which key or button does what.
 import { $, $$, on } from "../dom.js";
 import { get, reason } from "../http.js";
 import { bindKeys } from "../keys.js";
+import "../tabs.js";
 import { afterJobs } from "../tray.js";
 import { toast } from "../toasts.js";
 import { Desk } from "./desk.js";
@@ -16,12 +17,9 @@ async function previewTogether(parameters) {
   $("#bulk").showModal();
 }
 
-function changeQueue(by) {
-  const tabs = $$(".tabs a");
-  tabs.at((tabs.findIndex((tab) => tab.ariaCurrent) + by) % tabs.length).click();
-}
-
-on($("#actions"), "click", "[data-verdict]", (button) => desk.decide(button.dataset.verdict));
+on($("#actions"), "click", "[data-verdict]", ({ dataset }) => {
+  desk.decide(dataset.verdict, dataset.option && { option: dataset.option });
+});
 on(document, "click", "#undo", () => desk.stepBack("undo"));
 on(document, "click", "#more", () => desk.refresh({ wants: 50 }).catch(complain));
 on(document, "click", "#accept-sure", () => previewTogether({ show: "sure" }).catch(complain));
@@ -51,10 +49,8 @@ bindKeys({
   ArrowUp: () => form.step(-1),
   ArrowRight: () => form.stepTick(1),
   ArrowLeft: () => form.stepTick(-1),
-  e: () => $$("#edits > *").find((control) => control.offsetParent)?.click(),
+  e: () => $$("#edits > :not([data-verdict])").find((control) => control.offsetParent)?.click(),
   s: () => desk.queue.current && $("input", desk.queue.current.item).click(),
-  "]": () => changeQueue(1),
-  "[": () => changeQueue(-1),
   z: () => desk.stepBack("undo"),
   "Control+z": () => desk.stepBack("undo"),
   Z: () => desk.stepBack("redo"),

@@ -119,7 +119,7 @@ export class Queue {
   showCounts({ counts, shown }) {
     const show = (place, count) => (place.textContent = count ? number(count) : "");
     for (const place of $$("[data-queue]")) show(place, counts[place.dataset.queue]);
-    show($("[data-count='review:review']"), Object.values(counts).reduce((a, b) => a + b, 0));
+    show($(".bar [aria-current] .count"), Object.values(counts).reduce((a, b) => a + b, 0));
     for (const option of $$("[name=show] option")) {
       option.textContent = `${option.dataset.label} (${number(shown[option.value])})`;
     }
