@@ -1,4 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from curation.relations.views import export
 
 app_name = "relations"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("export/<slug:format>/", export.download, name="export"),
+]

@@ -16,8 +16,8 @@ _LABEL = RDFS + "label"
 _SUBCLASS = RDFS + "subClassOf"
 _PREFERRED = (SKOS + "prefLabel", SKOS_XL + "prefLabel")
 _NODE_TEXTS = (SKOS_XL + "literalForm", RDF + "value", _LABEL)
-_DEFINITIONS = (OBO_STEM + "IAO_0000115", SKOS + "definition", OBO_IN_OWL + "hasDefinition")
-_FALLBACK_DEFINITIONS = (SKOS + "scopeNote", "http://purl.org/dc/terms/description")
+_DEFINITIONS = (v.DEFINITION, SKOS + "definition", OBO_IN_OWL + "hasDefinition")
+_FALLBACK_DEFINITIONS = (SKOS + "scopeNote", v.DC_TERMS + "description")
 _SYNONYMS = {OBO_IN_OWL + name: scope for name, scope in v.SYNONYM_SCOPES.items()} | {
     OBO_IN_OWL + "hasSynonym": Scope.RELATED,
     OBO_STEM + "IAO_0000118": Scope.EXACT,

@@ -10,12 +10,14 @@ OWL = "http://www.w3.org/2002/07/owl#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
 OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
+DC_TERMS = "http://purl.org/dc/terms/"
 OBO_STEM = "http://purl.obolibrary.org/obo/"
 OBO_ID_SPACE = re.compile(re.escape(OBO_STEM) + r"([A-Za-z][A-Za-z0-9]*)_")
 
-TITLES = ("http://purl.org/dc/terms/title", "http://purl.org/dc/elements/1.1/title")
+TITLES = (DC_TERMS + "title", "http://purl.org/dc/elements/1.1/title")
+DEFINITION = OBO_STEM + "IAO_0000115"
 VERSION_INFO = OWL + "versionInfo"
-REPLACED_BY = (OBO_STEM + "IAO_0100001", "http://purl.org/dc/terms/isReplacedBy")
+REPLACED_BY = (OBO_STEM + "IAO_0100001", DC_TERMS + "isReplacedBy")
 CONSIDER = OBO_IN_OWL + "consider"
 ALTERNATIVE_ID = OBO_IN_OWL + "hasAlternativeId"
 NAMESPACE = OBO_IN_OWL + "hasOBONamespace"
