@@ -1,7 +1,7 @@
 """Read a table whose columns have fixed roles, and list the rows that cannot be used."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple, TypeVar
 
 from ontologies.errors import FormatError
@@ -9,7 +9,7 @@ from ontologies.formats.headers import CERTAIN, column_key
 from ontologies.formats.problems import BadRowError, Problem, quoted
 from ontologies.formats.separators import SEPARATORS
 from ontologies.formats.syntax import recognise
-from ontologies.formats.tables import Table, TableOptions, table_from_text, table_from_workbook
+from ontologies.formats.tables import Row, Table, TableOptions, table_from_text, table_from_workbook
 
 Value = TypeVar("Value")
 Cells = Mapping[str, str]  # By role. An absent column has empty cells.
@@ -101,12 +101,20 @@ def _unheaded(
 ) -> tuple[Table, dict[str, int]] | None:
     """A typed list has a space after each comma, so only its width tells it from prose."""
     is_list = isinstance(content, str) and len(guessed.header) == 1
+    by_width = {len(roles): roles for roles in layout.unheaded}
     for separator in (guessed.separator, *SEPARATORS * is_list):
         options = TableOptions(sheet=guessed.sheet, separator=separator, header_line=0)
         table = _table(content, name, layout, options)
-        for roles in layout.unheaded:
-            if len(roles) == len(table.header):
-                return table, {role: position for position, role in enumerate(roles)}
+        if len(table.header) not in by_width:
+            continue
+        # Some rows may fill a last, optional column. After a comma, it is more likely a slip.
+        is_ragged = table.separator != "," and any(row.surplus for row in table.rows)
+        if is_ragged and len(table.header) + 1 in by_width:
+            rows = [
+                Row(r.line, r.cells + (r.surplus or ("",))[:1], r.surplus[1:]) for r in table.rows
+            ]
+            table = replace(table, header=(*table.header, ""), rows=rows)
+        return table, {role: place for place, role in enumerate(by_width[len(table.header)])}
     return None
 
 

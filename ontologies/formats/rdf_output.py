@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from urllib.parse import quote
 
@@ -81,6 +82,9 @@ class _Prefixes(NamespaceManager):
 
 
 class _Turtle(TurtleSerializer):
+    def sortProperties(self, properties: Mapping[Node, list[Node]]) -> list[Node]:  # noqa: N802
+        return list(properties)  # They have an order already, and literals are slow to sort.
+
     def label(self, node: Node, position: int) -> str:
         # rdflib breaks a text of several lines that ends in \". A JSON string is valid Turtle.
         if isinstance(node, Literal) and not node.datatype:
