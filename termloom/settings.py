@@ -75,6 +75,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "curation.workspace.tags",
+                "curation.relations.tags",
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",

@@ -1,7 +1,7 @@
 """The curator's own hierarchy: which group is a kind of which."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -42,6 +42,15 @@ class Links:
             found |= fresh
             waiting += fresh
         return found
+
+    def way_up(self, group: int, top: int) -> list[int]:
+        """Return the groups from one up to another, or none if that is not above it."""
+        ways = {group: [group]}
+        for each in (waiting := [group]):
+            for parent in set(self.parents.get(each, ())) - ways.keys():
+                ways[parent] = [*ways[each], parent]
+                waiting.append(parent)
+        return ways.get(top, [])
 
 
 def parent_set(
@@ -97,6 +106,11 @@ def refuse_cycles(change: Change, written: list[str], **signal: Any) -> None:
         try:
             TopologicalSorter(Links(change.project).parents).prepare()
         except CycleError as error:
-            groups = Group.objects.in_bulk(error.args[1])
-            loop = " under ".join(groups[pk].quoted for pk in reversed(error.args[1]))
-            raise InputError(f"A group cannot lie under itself, and this puts {loop}.") from None
+            raise InputError(cycle_refusal(error.args[1][::-1])) from None
+
+
+def cycle_refusal(loop: Sequence[int]) -> str:
+    """Take the ids of groups that each lie under the next."""
+    groups = Group.objects.in_bulk(loop)
+    chain = " under ".join(groups[pk].quoted for pk in loop)
+    return f"A group cannot lie under itself, and this puts {chain}."

@@ -174,16 +174,14 @@ class Statement(Undoable):
         wording = "is a kind of" if self.relation == IS_A else "has an edge to"
         return f"{self.head.quoted} {wording} {self.tail.quoted}"
 
+    def copy(self, **changes: object) -> "Statement":
+        """Return an unsaved one, of the same person and origin."""
+        kept = ("head_id", "relation", "tail_id", "origin", "sentence", "actor_id")
+        return Statement(**{name: getattr(self, name) for name in kept} | changes)
+
     def handed_on(self, old: Group, new: Group) -> "Statement":
-        """Return an unsaved copy, with one group in place of another."""
-        return Statement(
-            head_id=new.pk if self.head_id == old.pk else self.head_id,
-            relation=self.relation,
-            tail_id=new.pk if self.tail_id == old.pk else self.tail_id,
-            origin=self.origin,
-            sentence=self.sentence,
-            actor_id=self.actor_id,
-        )
+        ends = ("head_id", "tail_id")
+        return self.copy(**{end: new.pk for end in ends if getattr(self, end) == old.pk})
 
 
 class Source(Undoable):

@@ -77,8 +77,9 @@ def _store(project: Project, kind: Kind, drafts: list[Suggestion], known: int) -
 
 
 def suggestions_clear(project: Project) -> None:
-    """Delete the withdrawn ones that nobody has ever answered."""
-    project.suggestions.filter(current=False, in_history=False).delete()
+    """Delete the withdrawn ones that nobody has ever answered, and that nobody can."""
+    lasting = [kind.key for kind in KINDS.values() if kind.outlasts_model]
+    project.suggestions.filter(current=False, in_history=False).exclude(kind__in=lasting).delete()
 
 
 @receiver(changed)

@@ -64,7 +64,7 @@ def queue(request: ProjectRequest, screen: Screen) -> HttpResponse:
             "shown": shown,
             "counts": counts,
             "notice": end["notice"],
-            "end": render_to_string(f"{screen.name}/_end.html", end),
+            "end": render_to_string(f"{screen.name}/_end.html", end, request),
         }
     )
 

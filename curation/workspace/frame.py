@@ -8,6 +8,7 @@ from curation.alignment import status
 from curation.alignment.models import Target
 from curation.concepts.models import Group
 from curation.projects.models import Project
+from curation.relations.queues import SCREEN as RELATIONS
 from curation.review.listing import waiting_counts
 
 # Each screen's URL name, label and icon.
@@ -16,6 +17,7 @@ SCREENS = (
     ("concepts:groups", "Groups", "collection"),
     ("alignment:align", "Align", "signpost-split"),
     ("review:review", "Review", "inbox"),
+    (RELATIONS.view_name, RELATIONS.label, "diagram-3"),
     ("corpus:corpus", "Corpus", "file-earmark-text"),
     ("alignment:learning", "Learning", "graph-up-arrow"),
     ("alignment:export", "Export", "download"),
@@ -40,10 +42,12 @@ def frame(request: HttpRequest) -> dict[str, Any]:
             "concepts:groups": Group.objects.of(project).count(),
             "alignment:align": waiting,
             "review:review": waiting_counts(project).total(),
+            RELATIONS.view_name: waiting_counts(project, RELATIONS).total(),
         }
         return [(*screen, counts.get(screen[0], 0)) for screen in SCREENS]
 
     view = request.resolver_match.view_name if request.resolver_match else ""
-    screen = PARTS_OF_SCREENS.get(view, view)
+    is_relations = view.startswith(f"{RELATIONS.name}:")
+    screen = RELATIONS.view_name if is_relations else PARTS_OF_SCREENS.get(view, view)
     projects = Project.objects.filter(memberships__user=request.user.pk)
     return {"project": project, "projects": projects, "screens": screens, "screen": screen}

@@ -17,8 +17,10 @@ from curation.projects.forms import valid_data
 from curation.projects.http import ProjectRequest, SignedInRequest, go_back
 from curation.projects.models import Project, Role
 from curation.projects.services import project_create
-from curation.review.kinds import kinds
+from curation.relations.queues import SCREEN as RELATIONS
+from curation.review.kinds import Kind, kinds
 from curation.review.listing import waiting_counts
+from curation.review.screens import REVIEW, Screen
 from curation.upkeep.models import Policy
 from curation.workspace.demo import demo_open
 from ontologies.errors import InputError
@@ -54,12 +56,11 @@ def from_documents(request: SignedInRequest) -> HttpResponse:
 def overview(request: ProjectRequest) -> HttpResponse:
     project = request.project
     changes = project.changes.select_related("actor").defer("edits").order_by("-pk")
-    counts = waiting_counts(project)
     context = {
         "standings": [(target, *status.progress(target)) for target in Target.objects.of(project)],
         "group_count": Group.objects.of(project).count(),
         "phrase_count": Phrase.objects.of(project).exclude(group=None).count(),
-        "queues": [(kind, counts[kind.key]) for kind in kinds() if counts[kind.key]],
+        "waiting": [(screen, _queues(project, screen)) for screen in (REVIEW, RELATIONS)],
         "ungrouped": Phrase.objects.of(project).filter(group=None).count(),
         "changes": changes[:RECENT_CHANGES],
     }
@@ -106,6 +107,11 @@ def delete(request: ProjectRequest) -> HttpResponse:
     request.project.delete()
     messages.success(request, f"Deleted “{name}”.")
     return redirect("workspace:home")
+
+
+def _queues(project: Project, screen: Screen) -> list[tuple[Kind, int]]:
+    counts = waiting_counts(project, screen)
+    return [(kind, counts[kind.key]) for kind in kinds(screen) if counts[kind.key]]
 
 
 def _require_owner(request: ProjectRequest) -> None:

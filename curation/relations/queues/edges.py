@@ -1,0 +1,185 @@
+"""Proposed edges."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from curation.concepts.models import Group, Origin
+from curation.history.recording import Recorder
+from curation.projects.models import Project
+from curation.relations.edges import TYPE_GONE, edge_fault, edges_write
+from curation.relations.graph import Graph, neighbourhood
+from curation.relations.network import Network, turned
+from curation.relations.passages import Passage, passages_shown
+from curation.relations.queues import EDGE, SCREEN, notices
+from curation.relations.wording import said
+from curation.review.cards import Card, Option
+from curation.review.kinds import Answer, Kind, Outcome, register
+from curation.review.models import Suggestion
+from models_ml.relations.values import UNRELATED, Edge
+from ontologies.batches import batches
+from ontologies.errors import InputError
+
+
+class Claim(NamedTuple):
+    """What one option says."""
+
+    head: Group
+    name: str
+    tail: Group
+    is_turned: bool
+    is_symmetric: bool
+
+
+@dataclass(kw_only=True)
+class EdgeCard(Card):
+    groups: list[Group]
+    claims: list[Claim]
+    passages: list[Passage]
+    graph: Graph
+    template: str = "relations/_edge_card.html"
+
+
+def settled_withdraw(project: Project) -> None:
+    """Withdraw the cards whose edge now follows from others, or can no longer be added."""
+    cards, network = project.suggestions.open().filter(kind=EDGE), Network(project)
+    rows = cards.values_list("pk", "group", "evidence__relation", "other")
+    for ids in batches([pk for pk, h, key, t in rows if not network.is_open(Edge(h, key, t))]):
+        Suggestion.objects.filter(pk__in=ids).update(current=False)
+
+
+def _edge(suggestion: Suggestion) -> Edge:
+    return Edge(suggestion.group_id or 0, suggestion.evidence["relation"], suggestion.other_id or 0)
+
+
+def _value(edge: Edge) -> str:
+    return " ".join(map(str, edge))
+
+
+def _holding(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
+    if not suggestions:
+        return []
+    network, gone = Network(suggestions[0].project), set[int | None]()
+    for ids in batches({pk or 0 for each in suggestions for pk in (each.group_id, each.other_id)}):
+        gone.update(Group.objects.filter(pk__in=ids, live=False).values_list("pk", flat=True))
+    return [
+        each
+        for each in suggestions
+        if gone.isdisjoint([each.group_id, each.other_id]) and network.is_open(_edge(each))
+    ]
+
+
+def _card(suggestion: Suggestion) -> Card:
+    proposal, evidence, network = (
+        _edge(suggestion),
+        suggestion.evidence,
+        Network(suggestion.project),
+    )
+    groups = Group.objects.in_bulk([proposal.head, proposal.tail])
+    # The alternatives share what the corrected confidence leaves.
+    scale = (1 - suggestion.confidence) / max(1 - suggestion.score, 1e-3)
+    shares = {proposal: suggestion.confidence}
+    shares |= {Edge(*edge): share * scale for *edge, share in evidence["others"]}
+    options, claims = [], []
+    for both in _choices(network, list(shares)):
+        for edge in both:
+            head, name, tail = groups[edge.head], network.names[edge.relation], groups[edge.tail]
+            claims.append(Claim(head, name, tail, edge.head != proposal.head, len(both) == 1))
+            options.append(
+                Option(
+                    _value(edge),
+                    name,
+                    "the other way round" * (edge.head != proposal.head and len(both) > 1),
+                    shares.get(edge),
+                    _warning(network, edge),
+                    pair=edge.relation * (len(both) > 1),
+                    is_hidden=edge != both[0],
+                )
+            )
+    return EdgeCard(
+        question=suggestion.summary,
+        before=[],
+        why=evidence["reasons"],
+        options=options,
+        options_title="Relation",
+        groups=[groups[proposal.head], groups[proposal.tail]],
+        claims=claims,
+        passages=list(filter(None, passages_shown(suggestion.project, evidence["passages"]))),
+        graph=neighbourhood(groups[proposal.head], groups[proposal.tail], network.names),
+    )
+
+
+def _choices(network: Network, likeliest: Sequence[Edge]) -> list[list[Edge]]:
+    """List every type, the model's first, each in its likelier direction and then in the other."""
+    firsts: dict[str, Edge] = {}
+    for edge in [*likeliest, *(likeliest[0]._replace(relation=key) for key in network.types)]:
+        if edge.relation in network.types:
+            firsts.setdefault(edge.relation, edge)
+    return [[e] if network.is_symmetric(key) else [e, turned(e)] for key, e in firsts.items()]
+
+
+def _warning(network: Network, edge: Edge) -> str:
+    if network.entailments.closes_cycle(edge):
+        return "Would close a cycle"
+    return "Follows from your edges" if network.entailments.follows(edge) else ""
+
+
+def _accept(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome:
+    proposal, network = _edge(suggestion), Network(suggestion.project)
+    typed = [proposal._replace(relation=key) for key in network.types]
+    choices = {_value(edge): edge for edge in [*typed, *map(turned, typed)]}
+    if (chosen := choices.get(answer.option or _value(proposal))) is None:
+        raise InputError(TYPE_GONE)
+    if network.stored(chosen) not in network.edges:
+        edges_write(record, network, [(chosen, "")], answer.origin)
+    return _outcome("Accepted", network, chosen)._replace(
+        edited=chosen not in network.readings(proposal)
+    )
+
+
+def _reject(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome:
+    edge, network = _edge(suggestion), Network(suggestion.project)
+    if answer.option != UNRELATED:
+        return _outcome("Rejected", network, edge)
+    edge = edge._replace(relation=UNRELATED)
+    if edge_fault(network, edge):  # They have another edge, so only this one is rejected.
+        return _outcome("Rejected", network, _edge(suggestion))
+    edges_write(record, network, [(edge, "")], Origin.SUGGESTED)
+    return _outcome("Noted", network, edge)
+
+
+def _outcome(verb: str, network: Network, edge: Edge) -> Outcome:
+    groups = Group.objects.in_bulk([edge.head, edge.tail])
+    words = said(groups[edge.head], network.names[edge.relation], groups[edge.tail])
+    return Outcome(f"{verb} that {words}", groups[edge.head].get_absolute_url())
+
+
+def _accept_all(record: Recorder, suggestions: Sequence[Suggestion]) -> list[Suggestion]:
+    network, accepted = Network(record.change.project), []
+    for suggestion in suggestions:
+        if network.is_open(edge := _edge(suggestion)):  # An earlier one may rule it out.
+            network.add(edge)
+            accepted.append(suggestion)
+    edges_write(record, network, [(_edge(each), "") for each in accepted], Origin.UNREAD)
+    return accepted
+
+
+EDGES_QUEUE = register(
+    Kind(
+        key=EDGE,
+        label="Proposed edges",
+        place=10,
+        screen=SCREEN,
+        about="Termloom proposes edges between your groups, from their names, their definitions "
+        "and your documents. It needs one to five examples of each relation type.",
+        rejection="",
+        card=_card,
+        accept=_accept,
+        reject=_reject,
+        holding=_holding,
+        accept_all=_accept_all,
+        notice=notices.for_relations,
+        outlasts_model=True,
+        is_summary_whole=True,
+    )
+)

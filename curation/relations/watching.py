@@ -1,0 +1,34 @@
+"""Keep the queues of the Relations screen current."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from curation.concepts.statements import EDGES, PARENTS
+from curation.history.models import Change
+from curation.history.recording import changed
+from curation.projects.models import Project
+from curation.relations.edges import RELATIONS
+from curation.relations.queues import SCREEN
+from curation.relations.queues.edges import settled_withdraw
+from curation.relations.setup import SETUP, setup_ensure
+from curation.relations.training import training_cancel, training_keep_up
+from curation.relations.types import MEANING
+from curation.review.screens import opened
+
+
+@receiver(changed)
+def watch_change(change: Change, written: list[str], **signal: Any) -> None:
+    project = change.project
+    if change.kind == RELATIONS:
+        setup_ensure(project, change.actor)
+    if any(key.startswith((PARENTS, EDGES, MEANING)) for key in written):
+        settled_withdraw(project)
+    if any(key.startswith(SETUP) for key in written):
+        training_cancel(project)
+    training_keep_up(project)
+
+
+@receiver(opened, sender=SCREEN)
+def watch_opening(project: Project, **signal: Any) -> None:
+    training_keep_up(project, is_wanted=True)
