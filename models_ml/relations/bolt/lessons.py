@@ -36,7 +36,7 @@ def split(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
 
 
 def stated(study: Study, examples: Sequence[Example]) -> Iterator[Lesson]:
-    for head, relation, tail, sentence in examples:
+    for head, relation, tail, sentence, *_ in examples:
         yield from _lessons(study, Pair(head, tail, sentence), relation)
 
 
@@ -47,7 +47,7 @@ def mirrored(study: Study, examples: Sequence[Example]) -> Iterator[Lesson]:
         if (mirror := each.name if each.symmetric else each.inverse) in study.classes:
             mirrors |= {each.name: mirror, mirror: each.name}
     known = _known_pairs(study)
-    for head, relation, tail, sentence in examples:
+    for head, relation, tail, sentence, *_ in examples:
         if (tail, head) not in known and (relation in mirrors or study.expects_unrelated):
             yield from _lessons(study, Pair(tail, head, sentence), mirrors.get(relation, UNRELATED))
 
@@ -65,7 +65,7 @@ def sampled(study: Study, chance: random.Random) -> Iterator[Lesson]:
     concepts, passages = range(len(study.problem.concepts)), study.problem.passages
     pairs = []
     for concept in chance.sample(concepts, min(SAMPLED, len(concepts))):
-        named = [found.concept for found in study.finder.find(study.entry(concept))]
+        named = [found.concept for found in study.mentions(concept)]
         pairs += [(concept, chance.choice(each)) for each in (named, concepts) if each]
     for passage in chance.sample(passages, min(SAMPLED, len(passages))):
         if len(mentions := study.finder.find(passage)) > 1:
@@ -79,8 +79,7 @@ def sampled(study: Study, chance: random.Random) -> Iterator[Lesson]:
 
 
 def _known_pairs(study: Study) -> set[tuple[int, int]]:
-    edges = [*(each.edge for each in study.problem.examples), *study.problem.unread]
-    return {(edge.head, edge.tail) for edge in edges}
+    return {(edge.head, edge.tail) for edge in study.edges}
 
 
 def _lessons(study: Study, pair: Pair, relation: str) -> Iterator[Lesson]:
