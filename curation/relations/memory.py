@@ -19,6 +19,7 @@ class Memory:
                 "group", "evidence__relation", "other"
             )
         ]
+        self.asked = {frozenset((head, tail)) for head, _, tail in answered}
         # A proposal that was answered and does not hold was rejected, corrected or removed later.
         self.denied = [edge for edge in dict.fromkeys(answered) if network.is_open(edge)]
         self.barred = {each for edge in self.denied for each in network.readings(edge)}

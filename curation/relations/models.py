@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from curation.history.models import Undoable
 from curation.projects.models import Project, User
+from models_ml.relations import values
 from ontologies.models import Release
 
 
@@ -49,8 +50,8 @@ class RelationType(Undoable):
 
 
 class Method(models.TextChoices):
-    DEFAULT = "default", "Termloom’s own"
-    BOLT_K = "bolt-k", "BOLT-K"
+    DEFAULT = values.DEFAULT, "Termloom’s own"
+    BOLT_K = values.BOLT_K, "BOLT-K"
 
 
 class Setup(models.Model):

@@ -40,7 +40,8 @@ class Snapshot:
                 if origin == Origin.UNREAD:
                     unread.append(edge)
                 else:
-                    examples.append(Example(*edge, sentence))
+                    was_asked = origin == Origin.SUGGESTED and {head, tail} in self.memory.asked
+                    examples.append(Example(*edge, sentence, was_proposed=was_asked))
         return Problem(
             concepts=self._concepts(mapped),
             types=[

@@ -10,15 +10,17 @@ from tests.household import listing
 
 
 class Reviewer(Workshop):
+    screen = "review"
+
     def listed(self, queue, **view):
-        return self.client.get(self.url("review:queue"), {"queue": queue, **view}).json()
+        return self.client.get(self.url(f"{self.screen}:queue"), {"queue": queue, **view}).json()
 
     def summaries(self, queue, **view):
         return sorted(row["summary"] for row in self.listed(queue, **view)["added"])
 
     def open(self, queue, words="", **view):
         row = self.listed(queue, q=words, **view)["added"][0]
-        response = self.client.get(self.url("review:card", row["id"]))
+        response = self.client.get(self.url(f"{self.screen}:card", row["id"]))
         return response.json() if response.status_code == 200 else None
 
     def answer(self, card, verdict="accepted", untick=(), **fields):
@@ -27,7 +29,7 @@ class Reviewer(Workshop):
         ids = Phrase.objects.of(self.project).filter(text__in=untick).values_list("pk", flat=True)
         usual = {"option": chosen[1] if chosen else "", "unticked": " ".join(map(str, ids))}
         fields = usual | {"verdict": verdict, "seen": card["seen"]} | fields
-        return self.post_json(self.url("review:decide", card["row"]["id"]), fields).json()
+        return self.post_json(self.url(f"{self.screen}:decide", card["row"]["id"]), fields).json()
 
     def work(self, queue, verdict="accepted", words="", **fields):
         answer = self.answer(self.open(queue, words), verdict, **fields)
@@ -35,7 +37,7 @@ class Reviewer(Workshop):
         return answer
 
     def preview_together(self, queue, **view):
-        return self.client.get(self.url("review:bulk"), {"queue": queue, **view}).context
+        return self.client.get(self.url(f"{self.screen}:bulk"), {"queue": queue, **view}).context
 
     def together(self, queue, preview=None, **view):
         preview = preview or self.preview_together(queue, **view)
@@ -45,7 +47,8 @@ class Reviewer(Workshop):
             "cards": " ".join(str(row["id"]) for row in preview["rows"]),
             "others": " ".join(str(row["other"]) for row in preview["rows"]),
         }
-        return self.client.post(f"{self.url('review:bulk')}?queue={queue}", fields, follow=True)
+        url = self.url(f"{self.screen}:bulk")
+        return self.client.post(f"{url}?queue={queue}", fields, follow=True)
 
     def add_loose(self, texts):
         self.add_phrases(listing(texts), groupless="review")
