@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import models
 
 from ontologies import terms
+from ontologies.terms import Relation
 
 # The stem of the IRIs that are made for terms and ontologies whose file gives none.
 LOCAL_STEM = "urn:termloom:ontology:"
@@ -51,8 +52,8 @@ class Release(models.Model):
         return LOCAL_STEM + self.digest[:16]
 
     @property
-    def relation_values(self) -> dict[str, terms.Relation]:
-        return {fields["id"]: terms.Relation(**fields) for fields in self.relations}
+    def relation_values(self) -> dict[str, Relation]:
+        return {fields["id"]: Relation(**fields) for fields in self.relations}
 
     @property
     def exported_version(self) -> str:

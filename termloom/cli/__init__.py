@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from ontologies.errors import InputError
-from termloom.cli import align, extract, groups, server
+from termloom.cli import align, extract, groups, relate, server
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -17,6 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     align.add_to(commands)
     groups.add_to(commands)
     extract.add_to(commands)
+    relate.add_to(commands)
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     try:
         if arguments[:1] == ["manage"]:  # Django parses its own options.

@@ -1,18 +1,15 @@
 """The work of `termloom extract`: documents in, a table of phrases out."""
 
 from argparse import Namespace
-from collections.abc import Iterator
-from pathlib import Path
 
 from models_ml.extraction.candidates import find_candidates
 from models_ml.extraction.search import Search, absent_seeds, branch_seeds
-from models_ml.extraction.tokens import passages, tokenise
+from models_ml.extraction.tokens import tokenise
 from models_ml.text.sources import choose_source
-from ontologies.errors import FormatError, InputError
-from ontologies.formats.corpus import Skipped, read_documents
+from ontologies.errors import InputError
 from ontologies.formats.ontology import read_ontology
 from termloom.cli.console import check_output, progress_bars, tell, write_table
-from termloom.cli.inputs import open_encoder, read_rows, shelf_for
+from termloom.cli.inputs import open_encoder, read_passages, read_rows, shelf_for
 
 HEADER = ("phrase", "rank", "confidence", "count", "variants")
 
@@ -26,9 +23,7 @@ def extract_files(options: Namespace) -> None:
         list(dict.fromkeys(row.text for row in read_rows(options.seeds))) if options.seeds else []
     )
     terms = list(read_ontology(options.ontology).branch(options.branch)) if options.ontology else []
-    texts = [text for each in _texts(options.corpus) for _, text in passages(each)]
-    if not texts:
-        raise FormatError(options.corpus.name, "no document could be read.")
+    texts = read_passages(options.corpus)
     with progress_bars() as stages:
         found = find_candidates(tokenise(texts), stages("Counting phrases"))
         for seed in absent_seeds([seed for seed in seeds if not found.find([seed])], texts):
@@ -49,11 +44,3 @@ def extract_files(options: Namespace) -> None:
         for rank, each in enumerate(search.propose(seeds, [], (), options.top), 1)
     )
     write_table(options.output, [HEADER, *rows])
-
-
-def _texts(path: Path) -> Iterator[str]:
-    for each in read_documents(path):
-        if isinstance(each, Skipped):
-            tell(f"{each.name} is left out. {each.reason}")
-        else:
-            yield each.text

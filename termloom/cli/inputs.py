@@ -13,6 +13,7 @@ from ontologies.errors import FormatError, InputError
 from ontologies.formats.ontology import ontology_digest, read_ontology
 from ontologies.formats.phrases import PhraseRow, guess_columns, read_phrase_table, read_phrases
 from ontologies.formats.problems import Problem
+from ontologies.terms import Ontology
 from termloom.cli.console import tell
 from termloom.home import cache_folder
 
@@ -20,7 +21,7 @@ from termloom.home import cache_folder
 def read_rows(path: Path) -> list[PhraseRow]:
     table = read_phrase_table(path)
     rows, problems = read_phrases(table, guess_columns(table))
-    _report(path, problems)
+    report_problems(path, problems)
     if not rows:
         raise FormatError(path.name, "no row holds a phrase that can be read.")
     return rows
@@ -54,10 +55,29 @@ def open_index(path: Path, branch: str) -> TermIndex:
     digest = ontology_digest(path)
     if index := TermIndex.open(cache_folder(), digest=digest, branch=branch):
         return index
+    return TermIndex.build(cache_folder(), open_ontology(path), digest=digest, branch=branch)
+
+
+def open_ontology(path: Path) -> Ontology:
     ontology = read_ontology(path)
     for warning in ontology.warnings:
         tell(f"{path.name}: {warning}")
-    return TermIndex.build(cache_folder(), ontology, digest=digest, branch=branch)
+    return ontology
+
+
+def read_passages(path: Path) -> list[str]:
+    from models_ml.extraction.tokens import passages
+    from ontologies.formats.corpus import Skipped, read_documents
+
+    texts: list[str] = []
+    for each in read_documents(path):
+        if isinstance(each, Skipped):
+            tell(f"{each.name} is left out. {each.reason}")
+        else:
+            texts += (text for _, text in passages(each.text))
+    if not texts:
+        raise FormatError(path.name, "no document could be read.")
+    return texts
 
 
 def read_examples(path: Path, index: TermIndex) -> list[Example]:
@@ -65,7 +85,7 @@ def read_examples(path: Path, index: TermIndex) -> list[Example]:
     from ontologies.formats.decisions import Outcome, read_decisions
 
     rows, problems = read_decisions(path, index.term_ids)
-    _report(path, problems)
+    report_problems(path, problems)
     if not rows:
         raise FormatError(path.name, "no row holds a person's decision that can be used.")
     verdicts: dict[tuple[str, str], dict[str, Outcome]] = defaultdict(dict)
@@ -83,6 +103,8 @@ def read_examples(path: Path, index: TermIndex) -> list[Example]:
     return sorted(examples)
 
 
-def _report(path: Path, problems: Iterable[Problem]) -> None:
+def report_problems(
+    path: Path, problems: Iterable[Problem], outcome: str = "The row is left out."
+) -> None:
     for problem in problems:
-        tell(f"{path.name}, line {problem.line}: {problem.cause} The row is left out.")
+        tell(f"{path.name}, line {problem.line}: {problem.cause} {outcome}")
