@@ -21,20 +21,20 @@ class Entailments:
             self.add(edge)
 
     def add(self, edge: Edge) -> None:
-        for head, relation, tail in self._both_ways(edge):
+        for head, relation, tail in self.both_ways(edge):
             self._tails[head, relation].add(tail)
 
     def follows(self, edge: Edge) -> bool:
-        return any(self._leads(each) for each in self._both_ways(edge))
+        return any(self._leads(each) for each in self.both_ways(edge))
 
     def closes_cycle(self, edge: Edge) -> bool:
         """Say whether the edge would make something a kind of itself."""
         return any(
             relation == IS_A and (head == tail or self._leads(Edge(tail, IS_A, head)))
-            for head, relation, tail in self._both_ways(edge)
+            for head, relation, tail in self.both_ways(edge)
         )
 
-    def _both_ways(self, edge: Edge) -> list[Edge]:
+    def both_ways(self, edge: Edge) -> list[Edge]:
         mirror = self._mirrors.get(edge.relation)
         return [edge, Edge(edge.tail, mirror, edge.head)] if mirror else [edge]
 

@@ -33,7 +33,7 @@ class ConceptFinder:
         claims: list[dict[str, set[int]]] = [defaultdict(set) for _ in range(4)]
         for place, concept in enumerate(concepts):
             for rank, name in enumerate([concept.label, *concept.synonyms]):
-                key = " ".join(folded(name).split())
+                key = " ".join(folded(name).replace("_", " ").split())
                 claims[bool(rank)][key].add(place)
                 for plural in plurals(key):
                     claims[2 + bool(rank)][plural].add(place)

@@ -1,36 +1,49 @@
 """A problem with its texts searched: where each pair of concepts is seen together."""
 
 import random
+import re
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from itertools import islice, product
 
 from models_ml.extraction.mentions import folded
+from models_ml.progress import Progress, ignore_progress
+from models_ml.relations.cooccurrence import ConceptGraph, corpus_graph
 from models_ml.relations.names import relation_key
-from models_ml.relations.naming import ConceptFinder
+from models_ml.relations.naming import ConceptFinder, Found
 from models_ml.relations.values import (
     IS_A,
     UNRELATED,
     Concept,
+    Edge,
     Example,
     Origin,
     Pair,
     Problem,
     RelationType,
     Sighting,
+    Span,
 )
+from models_ml.relations.wording import Wording, singulars
 from ontologies.terms import Ontology
 
 LONGEST_DEFINITION = 600
+MOST_MENTIONS = 20
 SOURCE_EDGES_A_TYPE = 300
 
 
 class Study:
-    def __init__(self, problem: Problem, *, expects_unrelated: bool) -> None:
+    def __init__(
+        self, problem: Problem, *, expects_unrelated: bool, progress: Progress = ignore_progress
+    ) -> None:
         """`expects_unrelated` is false where the pairs to come are taken to be related."""
         self.problem, self.expects_unrelated = problem, expects_unrelated
         self.classes = [*(each.name for each in problem.types), UNRELATED]
         self.finder = ConceptFinder(problem.concepts)
+        self.mentions = cache(self._mentions)
+        self.wording = cache(lambda concept: Wording.of(problem.concepts[concept]))
+        self._progress = progress
 
     def sightings(self, pair: Pair) -> list[Sighting]:
         """Return the texts that name both concepts, the most telling first."""
@@ -38,7 +51,32 @@ class Study:
         found = [self._in_sentence(pair)] if sentence else []
         found += self._in_definition(head, tail)
         found += (each.reversed() for each in self._in_definition(tail, head))
+        if self.graph:
+            found += self.graph.sightings(head, tail)
         return found
+
+    @cached_property
+    def edges(self) -> list[Edge]:
+        """Return the edges that are known to hold."""
+        approved = (each.edge for each in self.problem.examples if each.relation != UNRELATED)
+        return [*approved, *self.problem.unread]
+
+    @cached_property
+    def hints(self) -> list[Edge]:
+        """Return the mapped terms' edges, and the source's between terms that are named alike."""
+        hints, source = list(self.problem.hints), self.problem.source
+        if source:
+            places = {singulars(each.label): at for at, each in enumerate(self.problem.concepts)}
+            named = {term.id: places.get(singulars(term.label)) for term in source.live}
+            for term, relation, target in _links(source):
+                if (head := named[term]) is not None and (tail := named[target]) is not None:
+                    hints.append(Edge(head, relation, tail))
+        return hints
+
+    @cached_property
+    def graph(self) -> ConceptGraph | None:
+        concepts, passages = self.problem.concepts, self.problem.passages
+        return corpus_graph(concepts, passages, self._progress) if passages else None
 
     def entry(self, concept: int) -> str:
         """Return a concept as a glossary would list it."""
@@ -55,32 +93,48 @@ class Study:
             Study(problem, expects_unrelated=self.expects_unrelated) if problem.examples else None
         )
 
+    def _mentions(self, concept: int) -> list[Found]:
+        """Return the concepts that a definition names, with their places in the `entry`."""
+        label, definition, _ = self.problem.concepts[concept]
+        found, start = self.finder.find(definition[:LONGEST_DEFINITION]), len(label) + 2
+        return [Found(start + each.start, start + each.end, each.concept) for each in found]
+
     def _in_definition(self, head: int, tail: int) -> list[Sighting]:
-        text, label = self.entry(head), (0, len(self.problem.concepts[head].label))
-        return [
-            Sighting(text, label, found.span, Origin.DEFINITION)
-            for found in self.finder.find(text)
-            if found.concept == tail and found.start > label[1]
-        ]
+        label = (0, len(self.problem.concepts[head].label))
+        named = (each.span for each in self.mentions(head) if each.concept == tail)
+        return [Sighting(self.entry(head), label, span, Origin.DEFINITION) for span in named]
 
     def _in_sentence(self, pair: Pair) -> Sighting:
+        """Take the two mentions that lie closest. One that is missing gets an empty span."""
         plain = folded(pair.sentence)
-        spans = []
-        for concept in pair[:2]:
-            name = folded(self.problem.concepts[concept].label)
-            start = plain.find(name)
-            spans.append((start, start + len(name)) if start >= 0 else (0, 0))
-        return Sighting(pair.sentence, spans[0], spans[1], Origin.SENTENCE)
+        heads, tails = (_spans(self.problem.concepts[each], plain) for each in pair[:2])
+
+        def distance(spans: tuple[Span, Span]) -> tuple[bool, int]:
+            gap = max(spans)[0] - min(spans)[1]
+            return gap < 0, gap
+
+        head, tail = min(product(heads, tails), key=distance)
+        return Sighting(pair.sentence, head, tail, Origin.SENTENCE)
+
+
+def _spans(concept: Concept, plain: str) -> list[Span]:
+    names = "|".join(re.escape(folded(name)) for name in (concept.label, *concept.synonyms) if name)
+    found = islice(re.finditer(rf"(?<!\w)(?:{names})(?:e?s)?(?!\w)", plain), MOST_MENTIONS)
+    return [each.span() for each in found] or [(0, 0)]
+
+
+def _links(ontology: Ontology) -> Iterator[tuple[str, str, str]]:
+    keys = {key: relation_key(each.label) for key, each in ontology.relations.items()}
+    for term in ontology.live:
+        yield from ((term.id, IS_A, parent) for parent in term.parents)
+        yield from ((term.id, keys.get(each, each), target) for each, target in term.edges)
 
 
 def _as_problem(ontology: Ontology, passages: Sequence[str]) -> Problem:
     places = {term.id: place for place, term in enumerate(ontology.live)}
     edges = defaultdict(list)
-    for term in ontology.live:
-        links = [(IS_A, parent) for parent in term.parents]
-        links += [(ontology.relations[r].label, target) for r, target in term.edges]
-        for name, target in links:
-            edges[key := relation_key(name)].append(Example(places[term.id], key, places[target]))
+    for term, relation, target in _links(ontology):
+        edges[relation].append(Example(places[term], relation, places[target]))
     draw = random.Random(0).sample
     return Problem(
         concepts=[

@@ -9,6 +9,7 @@ from ontologies.terms import Ontology
 
 IS_A = "is_a"  # The name of the hierarchy's relation.
 UNRELATED = "none"
+DEFAULT, BOLT_K = METHODS = ("default", "bolt-k")
 
 Span = tuple[int, int]  # In characters, from 0.
 
@@ -38,6 +39,7 @@ class Example(NamedTuple):
     relation: str  # UNRELATED says that no type fits, in either direction.
     tail: int
     sentence: str = ""
+    was_proposed: bool = False  # A verdict on a proposal, which tells how often those are right.
 
     @property
     def edge(self) -> Edge:

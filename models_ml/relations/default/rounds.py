@@ -1,0 +1,60 @@
+"""Judge pairs again and again, each time in the light of the answers for all the others."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from models_ml.odds import Flags, softmax
+from models_ml.relations.default.consensus import Consensus
+from models_ml.relations.default.learning import Scorer
+from models_ml.relations.default.lessons import Lessons
+from models_ml.relations.default.likeness import Ridge
+from models_ml.relations.default.table import Columns
+from models_ml.storage import Floats
+
+EXAMPLE_WEIGHT = 3  # An example counts as this many guesses.
+EXAMPLES_PENALTY, GUESSES_PENALTY = 1, 3
+FEW = 5  # Beyond this many, more examples of a type count for less each.
+RULED_OUT = np.float32(-30)
+
+
+class Round(NamedTuple):
+    signs: Columns
+    probabilities: Floats
+
+
+class Rounds(NamedTuple):
+    scorer: Scorer
+    consensus: Consensus
+    views: Floats
+    fixed: Columns  # The signs that no answer changes.
+    start: Floats  # The probabilities of each pair by itself.
+
+    def run(self, lessons: Lessons) -> Iterator[Round]:
+        """Go on for ever. No pair's signs depend directly on its own answer."""
+        known, allowed = lessons.known(len(self.start)), lessons.allowed(len(self.start))
+        is_known, types = known.any(axis=1), known[:, :-1]
+        balance = np.sqrt(FEW / types.sum(axis=0).clip(FEW))
+        taught = Ridge(self.views, types @ balance, EXAMPLES_PENALTY).scores(types)
+        fixed = self.fixed | {"like_examples": taught}
+        weights = np.where(is_known, EXAMPLE_WEIGHT, 1).astype(np.float32)
+        probabilities, pace = self.start * allowed, 1.0
+        while True:
+            shares = np.where(is_known[:, None], known, probabilities)[:, :-1]
+            signs = fixed | self._signs(shares, weights)
+            fresh = _among(self.scorer.taught(signs, lessons).odds(signs), allowed)
+            # Half steps keep two rivals from swapping places in every round.
+            probabilities, pace = pace * fresh + (1 - pace) * probabilities, 0.5
+            yield Round(signs, probabilities)
+
+    def _signs(self, shares: Floats, weights: Floats) -> Columns:
+        related = shares.sum(axis=1)
+        guessed = Ridge(self.views, related * weights, GUESSES_PENALTY)
+        alike = guessed.scores(shares / related[:, None].clip(1e-6))
+        signs = {"like_guesses": alike / max(float(alike.std()), 0.02)}
+        return signs | self.consensus.signs(shares, weights)
+
+
+def _among(odds: Floats, allowed: Flags) -> Floats:
+    return softmax(np.where(allowed, odds, RULED_OUT))

@@ -1,0 +1,188 @@
+"""Everything that is known of some pairs before any is judged, as arrays with a row for each."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from models_ml.grouping.search import gathered
+from models_ml.grouping.space import unit
+from models_ml.progress import Progress
+from models_ml.ragged import slices
+from models_ml.relations.cues import Cue, cue_of, saying
+from models_ml.relations.default.signs import Cued, SignReader
+from models_ml.relations.meanings import Claims, claims, gist, vectors_of
+from models_ml.relations.names import relation_key, relation_words
+from models_ml.relations.study import Study
+from models_ml.relations.values import IS_A, Pair, RelationType
+from models_ml.relations.wording import GRAMMAR, PREPOSITIONS, holds
+from models_ml.storage import Floats, Integers
+from models_ml.text.encoders import Encoder
+
+Columns = dict[str, Floats]
+
+ALIKE = 0.5  # A lower cosine says nothing of whether two names mean the same.
+
+
+@dataclass
+class Table:
+    pairs: Sequence[Pair]
+    heads: Integers  # Rows of `labels` and `gists`.
+    tails: Integers
+    labels: Floats
+    gists: Floats
+    cues: list[Cue | None]  # Each pair's most telling one.
+    signs: Columns  # One value a pair.
+    typed: Columns  # One value for each pair and relation type.
+
+    def only(self, rows: Integers) -> "Table":
+        return Table(
+            [self.pairs[row] for row in rows.tolist()],
+            self.heads[rows],
+            self.tails[rows],
+            self.labels,
+            self.gists,
+            [self.cues[row] for row in rows.tolist()],
+            {name: column[rows] for name, column in self.signs.items()},
+            {name: column[rows] for name, column in self.typed.items()},
+        )
+
+
+def tabulate(
+    study: Study,
+    types: Sequence[RelationType],
+    pairs: Sequence[Pair],
+    encoder: Encoder | None,
+    progress: Progress,
+) -> Table:
+    used, ends = np.unique([pair[:2] for pair in pairs], return_inverse=True)
+    heads, tails = ends.reshape(-1, 2).T
+    concepts = [study.problem.concepts[each] for each in used.tolist()]
+    texts = [*(each.label for each in concepts), *map(gist, concepts)]
+    texts += [
+        study.wording(at).genus or c.label for at, c in zip(used.tolist(), concepts, strict=True)
+    ]
+    labels, gists, genera = np.split(vectors_of(texts, encoder, progress), 3)
+
+    reader, cues = SignReader(study), list[Cue | None]()
+    signs: Columns = defaultdict(lambda: np.zeros(len(pairs), np.float32))
+    typed: Columns = defaultdict(lambda: np.zeros((len(pairs), len(types)), np.float32))
+    for row, pair in enumerate(pairs):
+        if row % 5000 == 0:
+            progress(row, len(pairs))
+        cued = [(each, cue_of(each)) for each in study.sightings(pair)]
+        for name, value in reader.signs(pair, cued).items():
+            if value:
+                signs[name][row] = value
+        in_label = _label_cue(study, pair)
+        cues.append(_most_telling(cued, types) or in_label)
+        for name, column, value in _sayings(cued, in_label, types):
+            typed[name][row, column] = max(value, typed[name][row, column])
+
+    signs["like_label"] = _cosines(labels, heads, labels, tails)
+    signs["like_gist"] = _cosines(gists, heads, gists, tails)
+    signs["gist_like_tail"] = _cosines(gists, heads, labels, tails)
+    signs["head_like_gist"] = _cosines(labels, heads, gists, tails)
+    signs["genus_like_tail"] = _cosines(genera, heads, labels, tails) * signs["defined"]
+    names = type_vectors(types, encoder)
+    fit = labels @ names.T
+    fit -= fit.mean(axis=1, keepdims=True) + fit.mean(axis=0) - fit.mean()
+    typed["head_like_name"], typed["tail_like_name"] = fit[heads], fit[tails]
+    typed["cue_like_name"] = _cue_likeness(cues, names, encoder)
+    said = claims(study, used.tolist(), types, encoder)
+    typed["object_like_tail"], typed["object_is_tail"] = _objects(
+        said, heads, tails, labels, len(types)
+    )
+    typed["hinted"] = _hinted(study, types, pairs)
+    return Table(pairs, heads, tails, labels, gists, cues, dict(signs), dict(typed))
+
+
+def type_vectors(types: Sequence[RelationType], encoder: Encoder | None) -> Floats:
+    names = [relation_words(each.name) for each in types]
+    meant = [each.definition or name for each, name in zip(types, names, strict=True)]
+    named, defined = np.split(vectors_of([*names, *meant], encoder), 2)
+    return unit(2 * named + defined)
+
+
+def cue_text(cue: Cue | None) -> str:
+    """Return the end of a cue from its last telling word on, such as "made of"."""
+    return " ".join(cue.key) if cue else ""
+
+
+def _label_cue(study: Study, pair: Pair) -> Cue | None:
+    """A label may say a relation too, as "maker of X" does."""
+    words = study.wording(pair.head).words
+    at = holds(words, study.wording(pair.tail).words)
+    if at > 1 and words[at - 1] in PREPOSITIONS:
+        return Cue(words[:at], (), True, "", False, False, False)
+    return None
+
+
+def _most_telling(cued: Cued, types: Sequence[RelationType]) -> Cue | None:
+    def worth(cue: Cue) -> tuple[bool, float]:
+        return cue.is_forward, max(saying(cue.words, each.name).share for each in types)
+
+    return max((cue for _, cue in cued), key=worth, default=None)
+
+
+def _sayings(
+    cued: Cued, in_label: Cue | None, types: Sequence[RelationType]
+) -> list[tuple[str, int, float]]:
+    found = []
+    for column, kind in enumerate(types if cued or in_label else ()):
+        if kind.name == IS_A:
+            continue
+        if in_label:
+            found.append(("label_says", column, saying(in_label.words, kind.name).share ** 2))
+        for _, cue in cued:
+            names = [(kind.name, False), *[(kind.inverse, True)] * bool(kind.inverse)]
+            for name, is_inverse in names:
+                share, gap, is_passive = saying(cue.words, name)
+                if not share or cue.is_negated:
+                    continue
+                if kind.symmetric or cue.is_forward ^ is_passive ^ is_inverse:
+                    found.append(
+                        ("says" if share == 1 else "says_partly", column, 1 / (1 + gap / 4))
+                    )
+                    found.append(("says_directly", column, (share == 1) * cue.is_whole / (1 + gap)))
+                else:
+                    found.append(("says_reverse", column, share**2 / (1 + gap)))
+    return found
+
+
+def _cue_likeness(cues: Sequence[Cue | None], names: Floats, encoder: Encoder | None) -> Floats:
+    texts = [cue_text(cue) if cue and cue.is_forward else "" for cue in cues]
+    distinct = [text for text in dict.fromkeys(texts) if not GRAMMAR.issuperset(text.split())]
+    likeness = np.vstack([vectors_of(distinct, encoder) @ names.T, 0 * names[:, 0]])
+    rows = {text: row for row, text in enumerate(distinct)}
+    return np.asarray(likeness.clip(0)[[rows.get(text, -1) for text in texts]] ** 2)
+
+
+def _objects(
+    said: Claims, heads: Integers, tails: Integers, labels: Floats, types: int
+) -> tuple[Floats, Floats]:
+    """Say how like each tail the object is that its head's definition gives each type."""
+    likeness, is_best = np.zeros((2, len(heads), types), np.float32)
+    rows_of = gathered(heads, len(labels))
+    for head, column, vector in zip(*said, strict=True):
+        if len(rows := rows_of[head]):
+            cosines = ((labels[tails[rows]] @ vector - ALIKE) / (1 - ALIKE)).clip(0)
+            likeness[rows, column] = np.maximum(likeness[rows, column], cosines)
+            is_best[rows[cosines.argmax()], column] = cosines.max()
+    return likeness, is_best
+
+
+def _hinted(study: Study, types: Sequence[RelationType], pairs: Sequence[Pair]) -> Floats:
+    columns = {relation_key(each.name): column for column, each in enumerate(types)}
+    rows = {pair[:2]: row for row, pair in enumerate(pairs)}
+    hinted = np.zeros((len(pairs), len(types)), np.float32)
+    for head, relation, tail in study.hints:
+        if (head, tail) in rows and (key := relation_key(relation)) in columns:
+            hinted[rows[head, tail], columns[key]] = 1
+    return hinted
+
+
+def _cosines(left: Floats, rows: Integers, right: Floats, others: Integers) -> Floats:
+    parts = slices(len(rows), 5000)
+    return np.concatenate([np.einsum("ij,ij->i", left[rows[p]], right[others[p]]) for p in parts])

@@ -1,0 +1,66 @@
+"""Vectors for concepts and their words: by meaning or, without an encoder, by spelling."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from models_ml.progress import Progress, ignore_progress
+from models_ml.ragged import slices
+from models_ml.relations.cues import objects
+from models_ml.relations.study import LONGEST_DEFINITION, Study
+from models_ml.relations.values import IS_A, Concept, RelationType
+from models_ml.storage import Floats, Integers
+from models_ml.text.encoders import Encoder
+from models_ml.text.ngrams import trigram_vectors
+from models_ml.text.normalise import normalise
+
+DEFINING_WORDS = 20  # The start of a definition says the most, and the rest is slow to encode.
+SPELLING_WIDTH = 384
+
+
+def vectors_of(
+    texts: Sequence[str], encoder: Encoder | None, progress: Progress = ignore_progress
+) -> Floats:
+    if not texts or not encoder:
+        keys = [normalise(text) for text in texts]
+        return trigram_vectors(keys or ["-"], _width(encoder))[: len(texts)]
+    parts = []
+    for part in slices(len(texts), 1000):
+        progress(part.start, len(texts))
+        parts.append(encoder.recall(texts[part]))
+    return np.concatenate(parts)
+
+
+def gist(concept: Concept) -> str:
+    words = concept.definition.split(maxsplit=DEFINING_WORDS)[:DEFINING_WORDS]
+    return f"{concept.label}: {' '.join(words)}" if words else concept.label
+
+
+class Claims(NamedTuple):
+    """Where definitions say a relation's name, and the phrases that follow it."""
+
+    places: Integers  # Among the concepts that were asked about.
+    types: Integers
+    objects: Floats
+
+
+def claims(
+    study: Study, concepts: Sequence[int], types: Sequence[RelationType], encoder: Encoder | None
+) -> Claims:
+    found = [
+        (place, column, phrase)
+        for place, concept in enumerate(concepts)
+        for column, kind in enumerate(types)
+        if kind.name != IS_A
+        for phrase in objects(
+            study.problem.concepts[concept].definition[:LONGEST_DEFINITION], kind.name
+        )
+        if phrase
+    ]
+    places, columns = np.array([each[:2] for each in found], np.int64).reshape(-1, 2).T
+    return Claims(places, columns, vectors_of([each[2] for each in found], encoder))
+
+
+def _width(encoder: Encoder | None) -> int:
+    return int(encoder.recall([]).shape[1]) if encoder else SPELLING_WIDTH

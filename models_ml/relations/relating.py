@@ -1,0 +1,83 @@
+"""Predict relations. The Relations screen and `termloom relate` both come here."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from models_ml.progress import Stages, ignore_stages
+from models_ml.relations.candidates import candidate_pairs
+from models_ml.relations.choosing import chosen_edges, typed_pairs
+from models_ml.relations.default.method import DefaultMethod
+from models_ml.relations.explaining import explained
+from models_ml.relations.method import Method
+from models_ml.relations.study import Study
+from models_ml.relations.unnamed import novelties
+from models_ml.relations.values import BOLT_K, DEFAULT, UNRELATED, Findings, Pair, Problem, Quality
+from models_ml.text.encoders import Encoder
+
+UNMEASURED = Quality(0, 0, 0)
+
+
+def discover(
+    problem: Problem,
+    *,
+    encoder: Encoder | None,
+    cache: Path,
+    method: str | Method = DEFAULT,
+    stages: Stages = ignore_stages,
+    finds_new_types: bool = True,
+    measures: bool = True,
+) -> Findings:
+    """Find pairs, and propose the edges that are not settled yet."""
+    study = Study(problem, expects_unrelated=True, progress=stages("Reading the documents"))
+    pairs = candidate_pairs(study, encoder, stages("Finding pairs")) if problem.types else []
+    if not pairs:
+        return Findings([], [], UNMEASURED, 0, False)
+    model = _method(method, encoder, cache, given=None).fit(study, stages)
+    reading = model.read(pairs, stages)
+    proposals = chosen_edges(study, pairs, reading.probabilities)
+    return Findings(
+        explained(study, model, proposals, [Pair(p.edge.head, p.edge.tail) for p in proposals]),
+        novelties(study, pairs, reading) if finds_new_types else [],
+        model.quality_ if measures else UNMEASURED,
+        len(pairs),
+        model.is_source_used_,
+    )
+
+
+def type_pairs(
+    problem: Problem,
+    pairs: Sequence[Pair],
+    *,
+    encoder: Encoder | None,
+    cache: Path,
+    method: str | Method = DEFAULT,
+    stages: Stages = ignore_stages,
+    finds_new_types: bool = True,
+    measures: bool = True,
+) -> Findings:
+    """Give each pair its likeliest type as directed, or UNRELATED."""
+    expects_unrelated = any(each.relation == UNRELATED for each in problem.examples)
+    study = Study(
+        problem, expects_unrelated=expects_unrelated, progress=stages("Reading the documents")
+    )
+    model = _method(method, encoder, cache, given=pairs).fit(study, stages)
+    reading = model.read(pairs, stages)
+    return Findings(
+        explained(study, model, typed_pairs(study, pairs, reading.probabilities), pairs),
+        novelties(study, pairs, reading) if finds_new_types else [],
+        model.quality_ if measures else UNMEASURED,
+        len(pairs),
+        model.is_source_used_,
+    )
+
+
+def _method(
+    method: str | Method, encoder: Encoder | None, cache: Path, *, given: Sequence[Pair] | None
+) -> Method:
+    if method == BOLT_K:
+        from models_ml.relations.bolt.method import BoltK
+
+        return BoltK(cache, texts=[pair.sentence for pair in given or () if pair.sentence])
+    return (
+        DefaultMethod(encoder, is_discovering=given is None) if isinstance(method, str) else method
+    )
