@@ -28,7 +28,7 @@ class TypeForm(forms.Form):
         self.fields["inverse"] = forms.ChoiceField(
             required=False,
             choices=[
-                ("", "has no name"),
+                ("", "None"),
                 *((each.key, each.name) for each in [*held, *free]),
                 (IS_A, BUILT_IN[IS_A]),
             ],

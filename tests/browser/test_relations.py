@@ -9,7 +9,8 @@ from tests.curation.relating import TABLE
 
 EDGES = """
     SELECT head.name, coalesce(type.name, 'is_a'), tail.name FROM concepts_statement AS edge
-    JOIN concepts_group AS head ON head.id = head_id JOIN concepts_group AS tail ON tail.id = tail_id
+    JOIN concepts_group AS head ON head.id = head_id
+    JOIN concepts_group AS tail ON tail.id = tail_id
     LEFT JOIN relations_relationtype AS type ON type.key = relation WHERE edge.live
 """
 

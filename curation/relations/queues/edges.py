@@ -33,7 +33,7 @@ class Claim(NamedTuple):
 
 @dataclass(kw_only=True)
 class EdgeCard(Card):
-    groups: list[Group]
+    groups: list[Group]  # Those whose definition is not among the passages.
     claims: list[Claim]
     passages: list[Passage]
     graph: Graph
@@ -76,10 +76,9 @@ def _card(suggestion: Suggestion) -> Card:
         Network(suggestion.project),
     )
     groups = Group.objects.in_bulk([proposal.head, proposal.tail])
-    # The alternatives share what the corrected confidence leaves.
-    scale = (1 - suggestion.confidence) / max(1 - suggestion.score, 1e-3)
     shares = {proposal: suggestion.confidence}
-    shares |= {Edge(*edge): share * scale for *edge, share in evidence["others"]}
+    # The alternatives get no more than the corrected confidence leaves.
+    shares |= {Edge(*edge): min(p, 1 - suggestion.confidence) for *edge, p in evidence["others"]}
     options, claims = [], []
     for both in _choices(network, list(shares)):
         for edge in both:
@@ -96,16 +95,18 @@ def _card(suggestion: Suggestion) -> Card:
                     is_hidden=edge != both[0],
                 )
             )
+    ends = groups[proposal.head], groups[proposal.tail]
+    quoted = " ".join(passage["text"] for passage in evidence["passages"])
     return EdgeCard(
         question=suggestion.summary,
         before=[],
         why=evidence["reasons"],
         options=options,
         options_title="Relation",
-        groups=[groups[proposal.head], groups[proposal.tail]],
+        groups=[each for each in ends if not each.definition or each.definition not in quoted],
         claims=claims,
         passages=list(filter(None, passages_shown(suggestion.project, evidence["passages"]))),
-        graph=neighbourhood(groups[proposal.head], groups[proposal.tail], network.names),
+        graph=neighbourhood(*ends, network.names),
     )
 
 

@@ -22,17 +22,17 @@ EDGES_A_PAGE = 50
 def edges(request: ProjectRequest) -> HttpResponse:
     project = request.project
     group = Group.objects.of(project).filter(pk=whole_number(request.GET.get("group"))).first()
-    context = edge_list(request, request.GET.get("type", ""), group)
+    context = edge_list(request, request.GET.get("type", ""), EDGES_A_PAGE, group)
     return render(request, "relations/edges.html", context)
 
 
-def edge_list(request: ProjectRequest, relation: str, group: Group | None = None) -> dict[str, Any]:
+def edge_list(
+    request: ProjectRequest, relation: str, size: int, group: Group | None = None
+) -> dict[str, Any]:
     names, words = relation_names(request.project), request.GET.get("q", "").strip()[:200]
     relation = relation if relation in names else ""
     found = edges_found(request.project, relation=relation, words=words)
-    page = Paginator(found.about(group) if group else found, EDGES_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    page = Paginator(found.about(group) if group else found, size).get_page(request.GET.get("page"))
     return {
         "page": page,
         "edges": listed(page, names),

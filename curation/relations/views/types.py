@@ -18,6 +18,8 @@ from curation.relations.types import type_create, type_edit, type_remove
 from curation.relations.views.edges import edge_list
 from ontologies.errors import InputError
 
+EXAMPLES_A_PAGE = 8
+
 
 def types(request: ProjectRequest) -> HttpResponse:
     project = request.project
@@ -49,7 +51,9 @@ def edit(request: ProjectRequest, type_id: int | None = None) -> HttpResponse:
             return redirect(change.link if change else request.path)
     context = {"form": form, "relation": relation, "seen": seen}
     if relation:
-        context |= edge_list(request, IS_A if relation.inverts_is_a else relation.key)
+        context |= edge_list(
+            request, IS_A if relation.inverts_is_a else relation.key, EXAMPLES_A_PAGE
+        )
     return render(request, "relations/type.html", context)
 
 
