@@ -16,7 +16,9 @@ FOLDS = 5
 NEIGHBOURS, DISTANCE_WEIGHT = 3, 3
 STRANGE = 0.9  # So about a tenth of the pairs of known types look new.
 MOST_CLUSTERED = 2500  # Linkage takes the square of this in memory.
-LEAST_LIKENESS = 0.5  # The mean cosine across two clusters that are joined.
+# Clusters are joined if their mean cosine is as high as that of the closest tenth of all pairs,
+# within these limits. No one value would do: cosines fall as features grow wider.
+CLOSEST_SHARE, LIKENESS_LIMITS = 0.1, (0.15, 0.5)
 
 
 class Cluster(NamedTuple):
@@ -62,7 +64,7 @@ def novel_clusters(known: Floats, pairs: Floats) -> list[Cluster]:
         if (size := len(members)) >= FEWEST_MEMBERS:
             likeness = (vectors[members] @ vectors[members].sum(axis=0) - 1) / (size - 1)
             rows = flagged[members[np.argsort(-likeness, kind="stable")]]
-            score = strange[rows].mean() * likeness.mean() * size / (size + FEWEST_MEMBERS)
+            score = strange[rows].mean() * np.sqrt(likeness.mean()) * size / (size + FEWEST_MEMBERS)
             clusters.append(Cluster(rows.tolist(), float(score.clip(0, 1))))
     return sorted(clusters, key=lambda cluster: -cluster.score)
 
@@ -93,5 +95,6 @@ def _alike(vectors: Floats) -> list[Integers]:
     from scipy.spatial.distance import squareform
 
     distances = squareform((1 - vectors @ vectors.T).clip(0), checks=False)
-    labels = fcluster(linkage(distances, "average"), 1 - LEAST_LIKENESS, "distance") - 1
+    likeness = np.clip(1 - np.quantile(distances, CLOSEST_SHARE), *LIKENESS_LIMITS)
+    labels = fcluster(linkage(distances, "average"), 1 - likeness, "distance") - 1
     return list(gathered(labels, labels.max() + 1))

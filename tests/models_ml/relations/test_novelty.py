@@ -22,6 +22,13 @@ def test_new_types_are_flagged_and_clustered(examples):
     assert all(len(each.members) >= 3 and 0 < each.score < 1 for each in clusters)
 
 
+def test_a_loose_cluster_is_found_among_wide_features():
+    known, pairs = np.random.default_rng(0).normal(size=(2, 60, 400)).astype("float32")
+    pairs[:20, :100] += 1.2
+
+    assert set(novel_clusters(known, pairs)[0].members) == set(range(20))
+
+
 def test_the_least_typical_member_comes_last():
     pairs = rows(0, 8, seed=2)
     pairs[0] += 0.6 * CENTRES[4]
