@@ -66,9 +66,9 @@ class Run(NamedTuple):
         if name == DEFAULT:
             return DefaultMethod(encoder(), is_discovering=not suite.asked)
         settings = VARIANTS[name][0]
-        return BoltK(
-            self.cache, settings._replace(rounds=1, steps=2) if self.is_quick else settings
-        )
+        if self.is_quick:
+            settings = settings._replace(rounds=1, steps=2)
+        return BoltK(self.cache, settings, [p.sentence for p in suite.asked.values() if p.sentence])
 
 
 def encoder() -> Encoder:

@@ -16,9 +16,9 @@ FOLDS = 5
 NEIGHBOURS, DISTANCE_WEIGHT = 3, 3
 STRANGE = 0.9  # So about a tenth of the pairs of known types look new.
 MOST_CLUSTERED = 2500  # Linkage takes the square of this in memory.
-# Clusters are joined if their mean cosine is as high as that of the closest tenth of all pairs,
+# Clusters are joined if their mean cosine comes near that of the closest tenth of all pairs,
 # within these limits. No one value would do: cosines fall as features grow wider.
-CLOSEST_SHARE, LIKENESS_LIMITS = 0.1, (0.15, 0.5)
+CLOSEST_SHARE, NEAR, LIKENESS_LIMITS = 0.1, 0.6, (0.15, 0.5)
 
 
 class Cluster(NamedTuple):
@@ -95,6 +95,6 @@ def _alike(vectors: Floats) -> list[Integers]:
     from scipy.spatial.distance import squareform
 
     distances = squareform((1 - vectors @ vectors.T).clip(0), checks=False)
-    likeness = np.clip(1 - np.quantile(distances, CLOSEST_SHARE), *LIKENESS_LIMITS)
+    likeness = np.clip(NEAR * (1 - np.quantile(distances, CLOSEST_SHARE)), *LIKENESS_LIMITS)
     labels = fcluster(linkage(distances, "average"), 1 - likeness, "distance") - 1
     return list(gathered(labels, labels.max() + 1))

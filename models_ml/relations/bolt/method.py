@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from models_ml.progress import Progress, Stages, ignore_progress
+from models_ml.progress import Stages, ignore_stages
 from models_ml.ragged import Runs
 from models_ml.relations.bolt.augmentation import Augmenter
 from models_ml.relations.bolt.domains import Domain
@@ -26,36 +26,16 @@ WHOLE = Settings()
 
 
 class BoltK:
-    """It trains when it first reads, since the pairs' own sentences teach it their words."""
-
-    def __init__(self, cache: Path, settings: Settings = WHOLE) -> None:
-        self.cache, self.settings = cache, settings
+    def __init__(self, cache: Path, settings: Settings = WHOLE, texts: Sequence[str] = ()) -> None:
+        """`texts` teach it words. Give the sentences of the pairs that it will be asked about."""
+        self.cache, self.settings, self.texts = cache, settings, texts
 
     def fit(self, study: Study, stages: Stages) -> Self:
-        self._study, self._is_trained = study, False
-        self.quality_, self.is_source_used_ = Quality(0, 0, 0), False
-        return self
-
-    def read(self, pairs: Sequence[Pair], stages: Stages) -> Reading:
-        if not self._is_trained:
-            self._train([pair.sentence for pair in pairs if pair.sentence], stages)
-            self._is_trained = True
-        return self._read(pairs, stages("Reading the pairs"))
-
-    def weigh_words(self, claims: Sequence[tuple[Sighting, str]]) -> list[WordWeights]:
-        """Give the attention, which is the same for every relation."""
-        texts = [Sentence.of(sighting) for sighting, _ in claims]
-        return [
-            tuple(zip(text.spans, (weights / weights.max()).tolist(), strict=True))
-            for text, weights in zip(texts, self._trainer.word_weights(texts), strict=True)
-        ]
-
-    def _train(self, more_text: Sequence[str], stages: Stages) -> None:
         from models_ml.relations.bolt.training import Trainer
 
-        study, chance = self._study, random.Random(self.settings.seed)
+        self._study, chance = study, random.Random(self.settings.seed)
         source = study.source if self.settings.transfer else None
-        texts = _texts(study, more_text) + (_texts(source, ()) if source else [])
+        texts = _texts(study, self.texts) + (_texts(source, ()) if source else [])
         vectors = train_word_vectors(texts, cache=self.cache, progress=stages("Learning words"))
         augmenter = Augmenter(texts, vectors) if self.settings.augmentation else None
         progress = stages("Training BOLT-K")
@@ -68,10 +48,11 @@ class BoltK:
         self.quality_, self.is_source_used_ = self._quality(held), bool(target and other)
         if held:
             self._trainer.close(Domain(study, study.problem.examples, augmenter, chance), progress)
+        return self
 
-    def _read(self, pairs: Sequence[Pair], progress: Progress) -> Reading:
+    def read(self, pairs: Sequence[Pair], stages: Stages) -> Reading:
         """A pair with several texts gets their mean."""
-        texts = []
+        progress, texts = stages("Reading the pairs"), []
         for pair in pairs:
             progress(0, 1)
             texts.append(sentences(self._study, pair))
@@ -79,9 +60,17 @@ class BoltK:
         runs = Runs.of(np.array([len(found) for found in texts], np.int64))
         return Reading(*map(runs.mean, reading))
 
+    def weigh_words(self, claims: Sequence[tuple[Sighting, str]]) -> list[WordWeights]:
+        """Give the attention, which is the same for every relation."""
+        texts = [Sentence.of(sighting) for sighting, _ in claims]
+        return [
+            tuple(zip(text.spans, (weights / weights.max()).tolist(), strict=True))
+            for text, weights in zip(texts, self._trainer.word_weights(texts), strict=True)
+        ]
+
     def _quality(self, held: Sequence[Example]) -> Quality:
         pairs = [Pair(each.head, each.tail, each.sentence) for each in held]
-        shares = self._read(pairs, ignore_progress).probabilities
+        shares = self.read(pairs, ignore_stages).probabilities
         answers = [self._study.classes[place] for place in shares.argmax(axis=1)]
         right = sum(said == each.relation for said, each in zip(answers, held, strict=True))
         return Quality(len(held), right, float(shares.max(axis=1).sum()) / max(len(held), 1))

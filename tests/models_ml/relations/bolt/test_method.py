@@ -43,12 +43,9 @@ PAIRS = [pair(30, "part_of"), pair(32, "makes")]
 def fit(tmp_path_factory):
     cache = tmp_path_factory.mktemp("bolt")
 
-    def fit(settings=BRIEF, *, unrelated=False, **changes):
+    def fit(settings=BRIEF, *, unrelated=False, stages=ignore_stages, **changes):
         problem = Problem(**{"concepts": CONCEPTS, "types": TYPES, "examples": EXAMPLES} | changes)
-        study = Study(problem, expects_unrelated=unrelated)
-        method = BoltK(cache, settings).fit(study, ignore_stages)
-        method.read([], ignore_stages)
-        return method
+        return BoltK(cache, settings).fit(Study(problem, expects_unrelated=unrelated), stages)
 
     return fit
 
