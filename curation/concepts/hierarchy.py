@@ -1,7 +1,7 @@
 """The curator's own hierarchy: which group is a kind of which."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -36,12 +36,7 @@ class Links:
 
     def lineage(self, group: int) -> set[int]:
         """Return the group and everything above it."""
-        found, waiting = {group}, [group]
-        while waiting:
-            fresh = set(self.parents.get(waiting.pop(), ())) - found
-            found |= fresh
-            waiting += fresh
-        return found
+        return reachable(self.parents, [group])
 
     def way_up(self, group: int, top: int) -> list[int]:
         """Return the groups from one up to another, or none if that is not above it."""
@@ -51,6 +46,15 @@ class Links:
                 ways[parent] = [*ways[each], parent]
                 waiting.append(parent)
         return ways.get(top, [])
+
+
+def reachable(steps: Mapping[int, Sequence[int]], starts: Collection[int]) -> set[int]:
+    found, waiting = set(starts), list(starts)
+    while waiting:
+        fresh = set(steps.get(waiting.pop(), ())) - found
+        found |= fresh
+        waiting += fresh
+    return found
 
 
 def parent_set(

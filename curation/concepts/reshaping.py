@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from curation.concepts.hierarchy import Link, Links, links_add, links_of
-from curation.concepts.models import Group, Origin, PhraseQuerySet, Statement
+from curation.concepts.hierarchy import Link, Links, links_of
+from curation.concepts.models import Group, PhraseQuerySet, Statement
 from curation.concepts.services import (
     GROUPING,
     group_add,
@@ -105,8 +105,8 @@ def split_off(
         raise InputError(f"Leave at least one phrase in {group.quoted}, or rename it instead.")
     new = group_add(record, name)
     what = phrases_refile(record, phrases.filter(group=group), new)
-    parents = links_of(group).filter(head=group).values_list("tail", flat=True)
-    links_add(record, [(new.pk, parent) for parent in parents], Origin.BY_HAND)
+    links = links_of(group).filter(head=group)
+    statements_add(record, [link.copy(head_id=new.pk, sentence="") for link in links])
     has_edges = Statement.objects.about(group).beside_hierarchy().exists()
     stay = f"; the edges stay with {group.quoted}" if has_edges else ""
     return new, f"Split {what} off {group.quoted} as “{new}”{stay}"

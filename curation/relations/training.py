@@ -25,7 +25,7 @@ from curation.relations.snapshot import Snapshot
 from curation.relations.sources import source_load, source_of
 from curation.relations.types import MEANING
 from curation.review.kinds import Kind
-from curation.review.models import Suggestion
+from curation.review.models import Suggestion, Verdict
 from curation.review.offers import suggestions_offer
 from curation.upkeep.snapshot import best_source
 from models_ml.relations.values import UNRELATED, Findings, Problem, Quality
@@ -127,11 +127,13 @@ def _offer(training: Training, kind: Kind, drafts: list[Suggestion]) -> None:
     project = training.project
     for draft in drafts:
         draft.project = project
+    # One that is marked unsure stays, whatever the model now thinks.
+    unanswered = project.suggestions.open().filter(kind=kind.key, verdict=Verdict.NONE)
     suggestions_offer(
         project,
         kind,
         kind.holding(drafts),  # Verdicts have gone on meanwhile.
-        replacing=project.suggestions.open().filter(kind=kind.key).values_list("pk", flat=True),
+        replacing=unanswered.values_list("pk", flat=True),
         known=training.known,
         version=training.tag,
     )

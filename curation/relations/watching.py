@@ -10,7 +10,7 @@ from curation.history.recording import changed
 from curation.projects.models import Project
 from curation.relations.edges import RELATIONS
 from curation.relations.queues import SCREEN
-from curation.relations.queues.edges import settled_withdraw
+from curation.relations.settling import settled_withdraw
 from curation.relations.setup import SETUP, setup_ensure
 from curation.relations.training import training_cancel, training_keep_up
 from curation.relations.types import MEANING
@@ -22,8 +22,11 @@ def watch_change(change: Change, written: list[str], **signal: Any) -> None:
     project = change.project
     if change.kind == RELATIONS:
         setup_ensure(project, change.actor)
-    if any(key.startswith((PARENTS, EDGES, MEANING)) for key in written):
-        settled_withdraw(project)
+    linked = [key.split(":")[1:] for key in written if key.startswith((PARENTS, EDGES))]
+    if any(key.startswith(MEANING) for key in written):
+        settled_withdraw(project, near=None)
+    elif linked:
+        settled_withdraw(project, near={int(pk) for ends in linked for pk in ends})
     if any(key.startswith(SETUP) for key in written):
         training_cancel(project)
     training_keep_up(project)

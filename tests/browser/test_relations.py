@@ -45,7 +45,7 @@ def open_card(page, words):
 def test_five_examples_lead_to_approved_edges_a_new_model_and_an_export(page, server, tmp_path):
     (tmp_path / "boat.tsv").write_text(TABLE)
     import_phrases(page, server, tmp_path / "boat.tsv")
-    page.get_by_role("link", name="Relations").click()
+    page.get_by_role("link", name="Relations", exact=True).click()
     page.get_by_role("link", name="Name a relation type").click()
     page.get_by_label("Name", exact=True).fill("part of")
     with page.expect_event("load"):

@@ -1,19 +1,18 @@
 """Proposed edges."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from curation.concepts.models import Group, Origin
 from curation.history.recording import Recorder
-from curation.projects.models import Project
 from curation.relations.edges import TYPE_GONE, edge_fault, edges_write
 from curation.relations.graph import Graph, neighbourhood
 from curation.relations.network import Network, turned
 from curation.relations.passages import Passage, passages_shown
 from curation.relations.queues import EDGE, SCREEN, notices
 from curation.relations.wording import said
-from curation.review.cards import Card, Option
+from curation.review.cards import Box, Card, Option, group_boxes
 from curation.review.kinds import Answer, Kind, Outcome, register
 from curation.review.models import Suggestion
 from models_ml.relations.values import UNRELATED, Edge
@@ -33,19 +32,10 @@ class Claim(NamedTuple):
 
 @dataclass(kw_only=True)
 class EdgeCard(Card):
-    groups: list[Group]  # Those whose definition is not among the passages.
     claims: list[Claim]
     passages: list[Passage]
     graph: Graph
     template: str = "relations/_edge_card.html"
-
-
-def settled_withdraw(project: Project) -> None:
-    """Withdraw the cards whose edge now follows from others, or can no longer be added."""
-    cards, network = project.suggestions.open().filter(kind=EDGE), Network(project)
-    rows = cards.values_list("pk", "group", "evidence__relation", "other")
-    for ids in batches([pk for pk, h, key, t in rows if not network.is_open(Edge(h, key, t))]):
-        Suggestion.objects.filter(pk__in=ids).update(current=False)
 
 
 def _edge(suggestion: Suggestion) -> Edge:
@@ -96,18 +86,26 @@ def _card(suggestion: Suggestion) -> Card:
                 )
             )
     ends = groups[proposal.head], groups[proposal.tail]
-    quoted = " ".join(passage["text"] for passage in evidence["passages"])
     return EdgeCard(
         question=suggestion.summary,
-        before=[],
+        before=_meanings(ends, evidence["passages"]),
         why=evidence["reasons"],
         options=options,
         options_title="Relation",
-        groups=[each for each in ends if not each.definition or each.definition not in quoted],
         claims=claims,
         passages=list(filter(None, passages_shown(suggestion.project, evidence["passages"]))),
         graph=neighbourhood(*ends, network.names),
     )
+
+
+def _meanings(groups: Sequence[Group], passages: Sequence[dict[str, Any]]) -> list[Box]:
+    """Leave out a group whose definition is among the passages already."""
+    quoted, boxes = " ".join(passage["text"] for passage in passages), group_boxes(groups)
+    return [
+        replace(boxes[group.pk], note=group.definition)
+        for group in groups
+        if (group.definition not in quoted if group.definition else group.size > 1)
+    ]
 
 
 def _choices(network: Network, likeliest: Sequence[Edge]) -> list[list[Edge]]:

@@ -61,7 +61,9 @@ def test_a_rejected_edge_returns_neither_as_its_inverse_nor_after_a_merge_or_ren
 def test_a_card_that_comes_to_follow_is_withdrawn_and_returns_after_an_undo(boat, script):
     boat.save_type("part of", was="part of", transitive="on")
     script.edges = [PARTS[0], ("stern", "part of", "boat"), ("ferry", "is_a", "vessel")]
+    script.edges.append(("dinghy", "part of", "anchor"))
     boat.train()
+    boat.add_edge("vessel", "part of", "anchor")  # A dinghy is a boat, which is a vessel.
     early = boat.open("edge", "boat")
     boat.judge("hull")
     assert boat.proposed() == ["ferry is a kind of vessel"]

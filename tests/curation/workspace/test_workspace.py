@@ -10,6 +10,8 @@ def test_the_demo_opens_with_one_click_and_says_that_it_is_made_up(empty):
     run_jobs("short")
     demo = Workshop(empty.client, Project.objects.get(is_demo=True))
     assert "Puncture" in demo.card("Flat tyre")["pane"]["html"]
+    assert "leads to" in demo.client.get(demo.url("relations:edges")).text
+    assert demo.project.documents.count() > 1
 
 
 def test_the_overview_counts_groups_and_mentions(shop):
