@@ -24,6 +24,7 @@ MOST_WORDS, REACH = 9, 120
 BREAKS = RELATIVES | word_set(". ; : (")
 UNSAID = ARTICLES | word_set("is are was were be been being also")
 STEM = 5
+NEAR_WORDS = 6
 # Hearst's patterns, with the kind first and with the kind last.
 _KIND_FIRST = re.compile(
     r"\W*(?:(?:which )?(?:is|are|was|were) (?:an?|one of the) |(?:and|or) other |, an? )"
@@ -77,6 +78,16 @@ def cue_of(sighting: Sighting) -> Cue:
     )
 
 
+def context_of(sighting: Sighting) -> tuple[str, str]:
+    """Return the words between the two concepts, and those around them with X and Y for names."""
+    text, (first, last) = sighting.text, sorted([sighting.head, sighting.tail])
+    between = text[first[1] : last[0]].split()
+    between[NEAR_WORDS:-NEAR_WORDS] = []
+    one, other = "XY" if first == sighting.head else "YX"
+    before, after = text[: first[0]].split()[-NEAR_WORDS:], text[last[1] :].split()[:NEAR_WORDS]
+    return " ".join(between), " ".join([*before, one, *between, other, *after])
+
+
 def says_kind(sighting: Sighting) -> bool:
     """Say whether running text calls the head a kind of the tail."""
     first, last = sorted([sighting.head, sighting.tail])
@@ -95,7 +106,7 @@ def objects(text: str, name: str) -> Iterator[str]:
     for at, word in enumerate(words):
         if _stem(word) == _name_stems(name)[-1]:
             said = saying(words[max(at - MOST_WORDS, 0) : at + 1], name)
-            if said == Saying(1, 0, False) and NEGATIONS.isdisjoint(words[max(at - 4, 0) : at]):
+            if said == Saying(1) and NEGATIONS.isdisjoint(words[max(at - 4, 0) : at]):
                 yield opening_phrase(text[found[at].end() :])[1]
 
 
@@ -103,6 +114,7 @@ class Saying(NamedTuple):
     share: float = 0  # Of the name's words that the cue has.
     gap: int = 0  # Other words between those and the later concept.
     is_passive: bool = False  # One of the two has "by", so they point opposite ways.
+    is_other: bool = False  # It has the name's words, with another preposition.
 
 
 @lru_cache(maxsize=200_000)
@@ -115,12 +127,18 @@ def saying(words: Words, name: str) -> Saying:
     last = wanted[-1]
     following = [word for word in words[places[-1] + 1 :][:2] if word in PREPOSITIONS][:1]
     is_passive = (following == ["by"]) != (last == "by")
-    if not is_passive and (following == ["of"]) != (last == "of") and wanted[0] == "has":
-        return Saying()  # "Member of" does not say "has member", but its opposite.
+    # "Member of" does not say "has member", nor "rise to" "rises from".
+    if (
+        following
+        and not is_passive
+        and following != [last]
+        and (last in PREPOSITIONS or following == ["of"])
+    ):
+        return Saying(is_other=True)
     near = stems[max(places[-1] - len(wanted) - 1, 0) : places[-1] + 3]
     share = sum(stem in near for stem in wanted) / len(wanted)
     after = words[places[-1] + 1 :]
-    gap = sum(word not in wanted and word not in JOINERS for word in after)
+    gap = sum(word not in wanted and word not in JOINERS and word[-2:] != "ly" for word in after)
     return Saying(share, gap, is_passive)
 
 

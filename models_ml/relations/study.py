@@ -30,6 +30,7 @@ from ontologies.terms import Ontology
 
 LONGEST_DEFINITION = 600
 MOST_MENTIONS = 20
+NEXT_WORD = re.compile(r" \w+")
 SOURCE_EDGES_A_TYPE = 300
 
 
@@ -96,8 +97,15 @@ class Study:
     def _mentions(self, concept: int) -> list[Found]:
         """Return the concepts that a definition names, with their places in the `entry`."""
         label, definition, _ = self.problem.concepts[concept]
-        found, start = self.finder.find(definition[:LONGEST_DEFINITION]), len(label) + 2
-        return [Found(start + each.start, start + each.end, each.concept) for each in found]
+        text, start = definition[:LONGEST_DEFINITION], len(label) + 2
+        found = self.finder.find(text)
+        return [Found(start + f.start, start + self._end_of(f, text), f.concept) for f in found]
+
+    def _end_of(self, found: Found, text: str) -> int:
+        """Let a name take a noun after it that only says its kind, as in "oak tree"."""
+        sequel = NEXT_WORD.match(text, found.end)
+        is_kind = sequel and singulars(sequel[0])[-1:] in self.wording(found.concept).kinds
+        return sequel.end() if sequel and is_kind else found.end
 
     def _in_definition(self, head: int, tail: int) -> list[Sighting]:
         label = (0, len(self.problem.concepts[head].label))

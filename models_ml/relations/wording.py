@@ -37,6 +37,7 @@ class Wording(NamedTuple):
     genus: str  # The noun phrase that opens the definition.
     genus_start: int
     genus_words: Words
+    kinds: tuple[Words, ...]  # The last noun of that phrase, and of a phrase that "of" joins to it.
     defining: frozenset[str]  # The definition's words.
 
     @classmethod
@@ -45,7 +46,10 @@ class Wording(NamedTuple):
         cut = next((at for at, word in enumerate(words) if at and word in PREPOSITIONS), None)
         start, genus = opening_phrase(concept.definition[:300])
         defining = frozenset(singulars(concept.definition[:300]))
-        return cls(words, words[:cut], genus, start, singulars(genus), defining)
+        rest = concept.definition[start + len(genus) : 300]
+        phrases = [genus, opening_phrase(rest[4:])[1]] if rest.startswith(" of ") else [genus]
+        kinds = tuple(singulars(each)[-1:] for each in phrases if each)
+        return cls(words, words[:cut], genus, start, singulars(genus), kinds, defining)
 
 
 def singulars(text: str) -> Words:

@@ -14,6 +14,15 @@ from models_ml.storage import Floats, Integers
 SMOOTHING = 2  # How many ordinary pairs are imagined among any peers.
 FAINT = 0.1  # Less probable edges are no part of the graph.
 MOST_DIFFERENT_WORDS = 3
+SHAPE = (
+    "same_kind",
+    "label_describes",
+    "label_object",
+    "label_longest",
+    "named",
+    "named_by_tail",
+    "genus",
+)
 
 
 class Consensus:
@@ -21,7 +30,7 @@ class Consensus:
         """`hierarchy` is the column of is-a."""
         self._table, self._hierarchy = table, hierarchy
         wordings = [(study.wording(head), study.wording(tail)) for head, tail, _ in table.pairs]
-        is_object = table.signs.get("genus_object", 0 * table.signs["base"]).tolist()
+        is_object = table.sign("genus_object").tolist()
         differences = ((frozenset(a.words), frozenset(b.words)) for a, b in wordings)
         self._peers = {
             "same_cue": _numbered(
@@ -33,6 +42,8 @@ class Consensus:
                 a & b and len(a ^ b) <= MOST_DIFFERENT_WORDS and (a - b, b - a)
                 for a, b in differences
             ),
+            "same_shape": sum(2**bit * (table.sign(n) > 0) for bit, n in enumerate(SHAPE))
+            + 0 * table.tails,
             "same_tail": table.tails,
         }
 

@@ -16,7 +16,13 @@ MOST_LESSONS = 1500
 SLIPS = 0.02
 RULED_OUT = np.float32(-30)
 # How far a weight may move. A few examples show which evidence tells the types apart.
-SPREADS: Named = {"like_examples": 1.5, "like_guesses": 0.4, "source": 0.3, "first": 0.1}
+SPREADS: Named = {
+    "like_examples": 1.5,
+    "like_guesses": 0.4,
+    "source": 0.3,
+    "text_like_name": 3,
+    "first": 0.1,
+}
 # Verdicts also show what is related at all, and how often each type is.
 VERDICT_SPREAD, TYPE_SPREAD = 0.3, 0.5
 

@@ -13,7 +13,7 @@ from models_ml.relations.default import weights
 from models_ml.relations.default.consensus import Consensus
 from models_ml.relations.default.learning import Scorer
 from models_ml.relations.default.lessons import Lessons
-from models_ml.relations.default.likeness import views
+from models_ml.relations.default.views import views
 from models_ml.relations.default.rounds import Rounds
 from models_ml.relations.default.shading import shade
 from models_ml.relations.default.table import Table, tabulate
@@ -47,8 +47,10 @@ class DefaultMethod:
         study, types = self._study, self._types
         rows = {pair: row for row, pair in enumerate(dict.fromkeys(pairs))}
         lessons = Lessons.of(study.problem, [*(each.name for each in types), UNRELATED], rows)
+        if all(pair.sentence for pair in pairs):
+            self.weights = weights.READING
         self.table_ = tabulate(study, types, list(rows), self.encoder, stages("Reading the pairs"))
-        self._choose_hierarchy(lessons)
+        self.is_hierarchy_ = np.array([each.name == IS_A for each in types])
         odds = self._first_odds()
         probabilities = softmax(odds)
         is_kept = (probabilities[:, -1] < 1 - HOPELESS) | (not self.is_discovering)
@@ -73,9 +75,6 @@ class DefaultMethod:
     def weigh_words(self, claims: Sequence[tuple[Sighting, str]]) -> list[WordWeights]:
         return shade(claims, self._types, self.encoder)
 
-    def _choose_hierarchy(self, lessons: Lessons) -> None:
-        self.is_hierarchy_ = np.array([each.name == IS_A for each in self._types])
-
     def _first_odds(self) -> Floats:
         scorer = Scorer.of(self.weights.alone, self.is_hierarchy_, False)
         odds = scorer.odds(self.table_.signs | self.table_.typed)
@@ -93,7 +92,7 @@ class DefaultMethod:
         rounds = Rounds(
             scorer,
             Consensus(study, table, hierarchy[0] if hierarchy else None),
-            views(study, table, self.encoder),
+            views(table, self.encoder),
             table.signs | table.typed | {"first": odds[:, :-1]},
             softmax(odds)
             if study.expects_unrelated

@@ -9,7 +9,7 @@ from models_ml.odds import Flags, softmax
 from models_ml.relations.default.consensus import Consensus
 from models_ml.relations.default.learning import Scorer
 from models_ml.relations.default.lessons import Lessons
-from models_ml.relations.default.likeness import Ridge
+from models_ml.relations.default.ridge import Ridge
 from models_ml.relations.default.table import Columns
 from models_ml.storage import Floats
 

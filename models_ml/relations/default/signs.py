@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 from models_ml.relations.cues import Cue, says_kind
 from models_ml.relations.study import Study
@@ -17,7 +18,7 @@ class SignReader:
     def __init__(self, study: Study) -> None:
         self._study = study
         every = range(len(study.problem.concepts))
-        labels = {study.wording(each).words: each for each in every}
+        self._labels = labels = {study.wording(each).words: each for each in every}
         self._genus = [self._named_genus(each) for each in every]
         self._stem = [_longest_ending(study.wording(each).words, labels) for each in every]
         self._as_genus, self._as_stem = Counter(self._genus), Counter(self._stem)
@@ -47,6 +48,7 @@ class SignReader:
         own, wanted = set(one.words), set(other.words)
         at = holds(one.words, other.words) if wanted <= own else -1
         end = at + len(other.words) if at >= 0 else -1
+        rest = tuple(w for w in one.words[:at] + one.words[end:] if w not in GRAMMAR) * (at >= 0)
         is_same_kind = one.core[-1] == other.core[-1]
         return {
             "same_kind": is_same_kind,
@@ -58,6 +60,9 @@ class SignReader:
             "label_stem": self._stem[head] == tail,
             "label_describes": 0 <= end < len(one.core),
             "label_object": at > len(one.core) and end == len(one.words),
+            "label_longest": at >= 0 and not self._holds_longer(one.words, at, end),
+            "label_composed": bool(rest)
+            and (rest in self._labels or rest == one.genus_words[-len(rest) :]),
             "label_widens": own < wanted,
             "label_sibling": len(own - wanted) == len(wanted - own) == 1 and len(own) > 1,
             "longer_tail": math.log(len(other.words) / len(one.words)),
@@ -111,6 +116,13 @@ class SignReader:
             "called_kind": any(says_kind(each) and cue.is_whole for each, cue in running),
             "called_wider": any(says_kind(each.reversed()) for each, _ in running),
         }
+
+    def _holds_longer(self, words: Words, start: int, end: int) -> bool:
+        """Say whether a run of a label's words lies inside a longer one that is a label too."""
+        runs = product(
+            range(max(start - 3, 0), start + 1), range(end, min(end + 3, len(words)) + 1)
+        )
+        return any(words[a:b] in self._labels for a, b in runs if end - start < b - a < len(words))
 
     def _share(self, words: Words, among: set[str] | frozenset[str]) -> float:
         if among.isdisjoint(words):

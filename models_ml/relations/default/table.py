@@ -10,7 +10,7 @@ from models_ml.grouping.search import gathered
 from models_ml.grouping.space import unit
 from models_ml.progress import Progress
 from models_ml.ragged import slices
-from models_ml.relations.cues import Cue, cue_of, saying
+from models_ml.relations.cues import Cue, context_of, cue_of, saying
 from models_ml.relations.default.signs import Cued, SignReader
 from models_ml.relations.meanings import Claims, claims, gist, vectors_of
 from models_ml.relations.names import relation_key, relation_words
@@ -22,7 +22,7 @@ from models_ml.text.encoders import Encoder
 
 Columns = dict[str, Floats]
 
-ALIKE = 0.5  # A lower cosine says nothing of whether two names mean the same.
+ALIKE = 0.7  # A lower cosine says nothing of whether two names mean the same.
 
 
 @dataclass
@@ -32,9 +32,15 @@ class Table:
     tails: Integers
     labels: Floats
     gists: Floats
+    kinds: Floats  # Of the nouns that say what sort of thing each is, whatever its topic.
     cues: list[Cue | None]  # Each pair's most telling one.
+    contexts: list[tuple[str, str]]  # Of the sentence that was given with it.
     signs: Columns  # One value a pair.
     typed: Columns  # One value for each pair and relation type.
+
+    def sign(self, name: str) -> Floats:
+        """A sign that no pair shows has no column."""
+        return self.signs.get(name, 0 * self.signs["base"])
 
     def only(self, rows: Integers) -> "Table":
         return Table(
@@ -43,7 +49,9 @@ class Table:
             self.tails[rows],
             self.labels,
             self.gists,
+            self.kinds,
             [self.cues[row] for row in rows.tolist()],
+            [self.contexts[row] for row in rows.tolist()],
             {name: column[rows] for name, column in self.signs.items()},
             {name: column[rows] for name, column in self.typed.items()},
         )
@@ -59,13 +67,15 @@ def tabulate(
     used, ends = np.unique([pair[:2] for pair in pairs], return_inverse=True)
     heads, tails = ends.reshape(-1, 2).T
     concepts = [study.problem.concepts[each] for each in used.tolist()]
+    wordings = [study.wording(each) for each in used.tolist()]
     texts = [*(each.label for each in concepts), *map(gist, concepts)]
-    texts += [
-        study.wording(at).genus or c.label for at, c in zip(used.tolist(), concepts, strict=True)
-    ]
-    labels, gists, genera = np.split(vectors_of(texts, encoder, progress), 3)
+    texts += [each.genus or c.label for each, c in zip(wordings, concepts, strict=True)]
+    texts += [each.core[-1] for each in wordings]
+    texts += [(each.genus_words or each.core)[-1] for each in wordings]
+    labels, gists, genera, *nouns = np.split(vectors_of(texts, encoder, progress), 5)
+    kinds = unit(nouns[0] + nouns[1])
 
-    reader, cues = SignReader(study), list[Cue | None]()
+    reader, cues, contexts = SignReader(study), list[Cue | None](), []
     signs: Columns = defaultdict(lambda: np.zeros(len(pairs), np.float32))
     typed: Columns = defaultdict(lambda: np.zeros((len(pairs), len(types)), np.float32))
     for row, pair in enumerate(pairs):
@@ -75,12 +85,14 @@ def tabulate(
         for name, value in reader.signs(pair, cued).items():
             if value:
                 signs[name][row] = value
+        contexts.append(context_of(cued[0][0]) if pair.sentence else ("", ""))
         in_label = _label_cue(study, pair)
         cues.append(_most_telling(cued, types) or in_label)
         for name, column, value in _sayings(cued, in_label, types):
             typed[name][row, column] = max(value, typed[name][row, column])
 
     signs["like_label"] = _cosines(labels, heads, labels, tails)
+    signs["like_kind"] = _cosines(kinds, heads, kinds, tails)
     signs["like_gist"] = _cosines(gists, heads, gists, tails)
     signs["gist_like_tail"] = _cosines(gists, heads, labels, tails)
     signs["head_like_gist"] = _cosines(labels, heads, gists, tails)
@@ -89,13 +101,19 @@ def tabulate(
     fit = labels @ names.T
     fit -= fit.mean(axis=1, keepdims=True) + fit.mean(axis=0) - fit.mean()
     typed["head_like_name"], typed["tail_like_name"] = fit[heads], fit[tails]
+    if given := [row for row, pair in enumerate(pairs) if pair.sentence]:
+        between, around = (vectors_of([contexts[row][i] for row in given], encoder) for i in (0, 1))
+        fit = (between + around) @ names.T
+        typed["text_like_name"][given] = fit - (
+            fit.mean(axis=1, keepdims=True) + fit.mean(axis=0) - fit.mean()
+        )
     typed["cue_like_name"] = _cue_likeness(cues, names, encoder)
     said = claims(study, used.tolist(), types, encoder)
-    typed["object_like_tail"], typed["object_is_tail"] = _objects(
-        said, heads, tails, labels, len(types)
-    )
+    typed["object_is_tail"] = _objects(said, heads, tails, labels, len(types))
     typed["hinted"] = _hinted(study, types, pairs)
-    return Table(pairs, heads, tails, labels, gists, cues, dict(signs), dict(typed))
+    return Table(
+        pairs, heads, tails, labels, gists, kinds, cues, contexts, dict(signs), dict(typed)
+    )
 
 
 def type_vectors(types: Sequence[RelationType], encoder: Encoder | None) -> Floats:
@@ -138,14 +156,22 @@ def _sayings(
         for _, cue in cued:
             names = [(kind.name, False), *[(kind.inverse, True)] * bool(kind.inverse)]
             for name, is_inverse in names:
-                share, gap, is_passive = saying(cue.words, name)
+                share, gap, is_passive, is_other = saying(cue.words, name)
+                if is_other:
+                    found.append(("says_otherwise", column, 1))
                 if not share or cue.is_negated:
                     continue
                 if kind.symmetric or cue.is_forward ^ is_passive ^ is_inverse:
                     found.append(
                         ("says" if share == 1 else "says_partly", column, 1 / (1 + gap / 4))
                     )
-                    found.append(("says_directly", column, (share == 1) * cue.is_whole / (1 + gap)))
+                    found.append(
+                        (
+                            "says_directly",
+                            column,
+                            (share == 1) * cue.is_whole * (not cue.is_optional) / (1 + gap) ** 2,
+                        )
+                    )
                 else:
                     found.append(("says_reverse", column, share**2 / (1 + gap)))
     return found
@@ -159,18 +185,16 @@ def _cue_likeness(cues: Sequence[Cue | None], names: Floats, encoder: Encoder | 
     return np.asarray(likeness.clip(0)[[rows.get(text, -1) for text in texts]] ** 2)
 
 
-def _objects(
-    said: Claims, heads: Integers, tails: Integers, labels: Floats, types: int
-) -> tuple[Floats, Floats]:
-    """Say how like each tail the object is that its head's definition gives each type."""
-    likeness, is_best = np.zeros((2, len(heads), types), np.float32)
+def _objects(said: Claims, heads: Integers, tails: Integers, labels: Floats, types: int) -> Floats:
+    """Mark the tail that is most like the object that its head's definition gives a type."""
+    likeness = np.zeros((len(heads), types), np.float32)
     rows_of = gathered(heads, len(labels))
     for head, column, vector in zip(*said, strict=True):
         if len(rows := rows_of[head]):
-            cosines = ((labels[tails[rows]] @ vector - ALIKE) / (1 - ALIKE)).clip(0)
-            likeness[rows, column] = np.maximum(likeness[rows, column], cosines)
-            is_best[rows[cosines.argmax()], column] = cosines.max()
-    return likeness, is_best
+            cosines = labels[tails[rows]] @ vector
+            cell = rows[cosines.argmax()], column
+            likeness[cell] = max(likeness[cell], (cosines.max() - ALIKE) / (1 - ALIKE))
+    return likeness
 
 
 def _hinted(study: Study, types: Sequence[RelationType], pairs: Sequence[Pair]) -> Floats:

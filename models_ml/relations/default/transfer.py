@@ -7,7 +7,8 @@ import numpy as np
 from models_ml.odds import softmax
 from models_ml.progress import Progress
 from models_ml.relations.default.lessons import Lessons
-from models_ml.relations.default.likeness import SHAPE_SHARE, Ridge, concept_vectors, shapes
+from models_ml.relations.default.ridge import Ridge
+from models_ml.relations.default.views import SHAPE, concept_vectors, shapes
 from models_ml.relations.default.table import Table, tabulate
 from models_ml.relations.names import relation_key
 from models_ml.relations.study import Study
@@ -47,7 +48,7 @@ def source_odds(
 def _described(table: Table) -> Floats:
     vectors = concept_vectors(table)
     vectors -= vectors.mean(axis=0)
-    return np.hstack([vectors[table.heads], vectors[table.tails], SHAPE_SHARE * shapes(table)])
+    return np.hstack([vectors[table.heads], vectors[table.tails], SHAPE * shapes(table)])
 
 
 def helps(odds: Floats, lessons: Lessons) -> bool:
