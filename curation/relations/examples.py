@@ -16,7 +16,7 @@ from curation.relations.edges import RELATIONS, edge_fault, edges_write
 from curation.relations.network import Network
 from curation.relations.types import Meaning, keys_by_spelling, type_add
 from models_ml.relations.names import relation_key
-from models_ml.relations.values import Edge
+from models_ml.relations.values import UNRELATED, Edge
 from models_ml.text.labels import Labels
 from ontologies.errors import InputError
 from ontologies.formats.named_columns import Rows
@@ -39,6 +39,7 @@ class Plan:
 def plan_examples(project: Project, table: Rows[ExampleRow]) -> Plan:
     plan, network, links = Plan(list(table.problems)), Network(project), Links(project)
     groups, keys = _Groups(project), keys_by_spelling(project)
+    unrelated: dict[frozenset[object], int] = {}
     for row in table.values:
         spelling = relation_key(plain_name(row.relation))
         key = keys.get(spelling, f"new {spelling}")
@@ -47,6 +48,8 @@ def plan_examples(project: Project, table: Rows[ExampleRow]) -> Plan:
             edge = network.stored(Edge(groups.find(row.head), key, groups.find(row.tail)))
             if fault := edge_fault(network, edge):
                 raise BadRowError(fault)
+            if edge.relation != UNRELATED and (line := unrelated.get(frozenset(edge[::2]))):
+                raise BadRowError(f"Line {line} says that these two are not related.")
             if edge.relation == IS_A and (way := links.way_up(edge.tail, edge.head)):
                 raise BadRowError(cycle_refusal([edge.head, *way]))
         except BadRowError as error:
@@ -59,6 +62,8 @@ def plan_examples(project: Project, table: Rows[ExampleRow]) -> Plan:
         plan.edges.append((edge, row.sentence))
         if edge.relation == IS_A:
             links.add(edge.head, edge.tail)
+        if edge.relation == UNRELATED:
+            unrelated[frozenset(edge[::2])] = row.line
         if spelling not in keys:
             plan.new_types[key] = network.names[key]
     plan.problems.sort(key=lambda problem: problem.line)

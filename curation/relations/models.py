@@ -62,6 +62,7 @@ class Setup(models.Model):
     method = models.CharField(max_length=20, choices=Method, default=Method.DEFAULT)
     suggests_source = models.BooleanField(default=True)
     source = models.ForeignKey(Release, models.PROTECT, null=True, related_name="+")
+    wanted = models.PositiveBigIntegerField(default=0)  # The last change before a visit.
 
     def __str__(self) -> str:
         return f"How {self.project} predicts relations"

@@ -36,15 +36,15 @@ TRAININGS_KEPT = 10
 NOTHING = Findings([], [], Quality(0, 0, 0), 0, False)
 
 
-def training_keep_up(project: Project, *, is_wanted: bool = False) -> None:
+def training_keep_up(project: Project) -> None:
     """Train if it is due, in a project that uses Relations.
 
-    Single verdicts and matches wait until there are several, or until the result `is_wanted`.
+    Single verdicts and matches wait until there are several, or until someone opens the screen.
     """
-    if not Setup.objects.filter(project=project).exists():
+    if not (setup := Setup.objects.filter(project=project).first()):
         return
     latest = Training.objects.of(project).first()
-    if latest is None or _is_due(project, latest.known, is_wanted):
+    if latest is None or _is_due(project, latest.known, setup.wanted > latest.known):
         training_start(project)
 
 

@@ -103,8 +103,10 @@ def meaning_set(record: Recorder, relation: RelationType, meaning: Meaning) -> N
     if meaning.name != relation.name:
         relation.name = meaning.name
         record.writes([_name_subject(relation)])
-    if meaning.inverse == IS_A:
+    if relation.inverts_is_a != (meaning.inverse == IS_A):
         _turn_into_hierarchy(record, relation)
+        # No undo may leave it with edges of its own.
+        record.writes([relation_subject(relation.project, relation.key)])
 
 
 def _pair(record: Recorder, relation: RelationType, inverse: RelationType | None) -> None:
@@ -126,7 +128,6 @@ def _turn_into_hierarchy(record: Recorder, relation: RelationType) -> None:
             links.append(each.copy(head_id=each.tail_id, relation=IS_A, tail_id=each.head_id))
     statements_drop(record, _edges(relation))
     statements_add(record, links)
-    record.writes([relation_subject(relation.project, relation.key)])  # No edge may come back.
 
 
 def _edges(relation: RelationType) -> StatementQuerySet:

@@ -6,9 +6,10 @@ from django.dispatch import receiver
 
 from curation.concepts.statements import EDGES, PARENTS
 from curation.history.models import Change
-from curation.history.recording import changed
+from curation.history.recording import changed, last_change
 from curation.projects.models import Project
 from curation.relations.edges import RELATIONS
+from curation.relations.models import Setup
 from curation.relations.queues import SCREEN
 from curation.relations.settling import settled_withdraw
 from curation.relations.setup import SETUP, setup_ensure
@@ -34,4 +35,7 @@ def watch_change(change: Change, written: list[str], **signal: Any) -> None:
 
 @receiver(opened, sender=SCREEN)
 def watch_opening(project: Project, **signal: Any) -> None:
-    training_keep_up(project, is_wanted=True)
+    latest = last_change(project)
+    if (behind := Setup.objects.filter(project=project, wanted__lt=latest)).exists():
+        behind.update(wanted=latest)  # So that a training that is running follows up.
+    training_keep_up(project)

@@ -32,6 +32,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("suggests_source", models.BooleanField(default=True)),
+                ("wanted", models.PositiveBigIntegerField(default=0)),
                 (
                     "project",
                     models.OneToOneField(

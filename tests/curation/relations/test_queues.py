@@ -147,6 +147,15 @@ def test_training_waits_for_use_never_piles_up_and_overwrites_no_verdict(yard, s
     yard.train()
     assert ("stern", "part of", "hull") in script.said(script.problem.denied)
 
+    script.meanwhile = [
+        lambda: yard.client.get(yard.url("relations:relations")),
+        lambda: yard.judge("“mast” part of", "unsure"),
+    ]
+    yard.client.post(yard.url("relations:retrain"))
+    yard.train()
+    assert yard.trainings == 5  # A visit asks for every verdict, also during a training.
+    yard.step("undo")
+
     script.meanwhile = [lambda: 1 / 0]
     yard.client.post(yard.url("relations:retrain"))
     job_run(active().get().pk)

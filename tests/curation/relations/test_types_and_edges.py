@@ -84,6 +84,10 @@ def test_a_cycle_is_refused_by_name_also_through_an_inverse_of_the_hierarchy(boa
     assert "“vessel” under “dinghy”" in boat.add_edge("dinghy", "includes", "vessel")["error"]
     boat.add_edge("vessel", "includes", "ferry")
     assert {("canoe", "boat"), ("ferry", "vessel")} < set(boat.links())
+    boat.save_type("includes", was="includes")
+    freed = boat.last_change
+    boat.add_edge("dinghy", "includes", "vessel")
+    assert "later changes depend on it" in notices(boat.reverse(freed))[-1]
 
 
 def test_edges_are_added_once_listed_found_and_shown_with_their_group(boat):
@@ -122,6 +126,7 @@ def test_a_table_reports_unknown_concepts_by_line_and_loses_nothing(yard):
     file = SimpleUploadedFile("examples.csv", table.encode())
     uploaded = yard.client.post(yard.url("relations:examples"), {"file": file}).context
     assert uploaded["text"].splitlines()[3] == "keeel\tpart of\tboat\t"
+    assert "Line 1 says that" in yard.paste("bow, none, keel\nkeel, near, bow").text
     assert yard.paste("one column").context["error"]
     assert not yard.edges()
     yard.paste(uploaded["text"], anyway="")
