@@ -28,6 +28,7 @@ from models_ml.relations.bolt.settings import Settings
 from models_ml.relations.candidates import candidate_pairs
 from models_ml.relations.cooccurrence import corpus_graph
 from models_ml.relations.default.method import DefaultMethod
+from models_ml.relations.default.weights import start_for
 from models_ml.relations.method import Method, Reading
 from models_ml.relations.names import relation_key
 from models_ml.relations.novelty import flag_novel
@@ -64,7 +65,7 @@ class Run(NamedTuple):
 
     def method(self, name: str, suite: Suite) -> Method:
         if name == DEFAULT:
-            return DefaultMethod(encoder(), is_discovering=not suite.asked)
+            return DefaultMethod(encoder(), start_for(list(suite.asked.values()) or None))
         settings = VARIANTS[name][0]
         if self.is_quick:
             settings = settings._replace(rounds=1, steps=2)

@@ -1,19 +1,38 @@
-"""Fit the starting weights of the default relation method, and print them.
+"""Refit the starting weights of the default relation method, and print them.
 
     python benchmarks/relation_weights.py SUITE...
 
 Give suites from relation_suites.py, all of one task. The public suites must stay out of it.
+Weights that are 0 or are listed in BY_HAND keep their values.
 """
 
+import argparse
+from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from relation_suites import Suite, read_suite
 from scipy.optimize import minimize
 
 from models_ml.odds import Flags, softmax
+from models_ml.progress import ignore_progress, ignore_stages
+from models_ml.relations.candidates import candidate_pairs
+from models_ml.relations.default.learning import Weights
+from models_ml.relations.default.method import DefaultMethod
 from models_ml.relations.default.table import Columns
+from models_ml.relations.default.weights import STATEMENTS, Start, start_for
 from models_ml.relations.entailment import Entailments
-from models_ml.relations.values import Edge, Pair, RelationType
+from models_ml.relations.study import Study
+from models_ml.relations.values import Edge, RelationType
+from models_ml.text.encoders import Encoder
+from models_ml.text.sources import ENGLISH
+from termloom.cli.inputs import open_encoder
+
+BY_HAND = {*STATEMENTS, "source", "usual", "like_related", "reverse_other"}
+PENALTY = 3e-4
+SAMPLE = 0.25  # Of the unrelated candidates.
+FEWEST_EDGES = 250  # A suite with fewer counts for less than the others.
 
 
 class Case(NamedTuple):
@@ -24,11 +43,59 @@ class Case(NamedTuple):
     weights: np.ndarray
 
 
-def fit(cases, start, fixed, penalty):
-    """Minimise the log loss from `start`. Each suite counts alike. Weights in `fixed` stay."""
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", type=Path, nargs="+")
+    suites = [read_suite(folder) for folder in parser.parse_args().suites]
+    encoder, start = open_encoder(ENGLISH), start_for(list(suites[0].asked.values()) or None)
+    start = start._replace(alone=fit([alone(each, start, encoder) for each in suites], start.alone))
+    cases = [case for each in suites for case in together(each, start, encoder)]
+    print(f"alone={start.alone}\ntogether={fit(cases, start.together)}")
+
+
+def alone(suite: Suite, start: Start, encoder: Encoder) -> Case:
+    method, right = judged(suite, start._replace(rounds=0), encoder)
+    offset = -np.log(max((~method.is_hierarchy_).sum(), 1))
+    return sampled(method, method.table_.signs | method.table_.typed, right, offset)
+
+
+def together(suite: Suite, start: Start, encoder: Encoder) -> list[Case]:
+    method, right = judged(suite, start._replace(rounds=0), encoder)
+    rounds = islice(method.rounds_.run(method.lessons_), start.rounds)
+    cases = [sampled(method, each.signs, right[method.kept_], 0) for each in rounds]
+    return [case._replace(weights=case.weights / len(cases)) for case in cases]
+
+
+def judged(suite: Suite, start: Start, encoder: Encoder) -> tuple[DefaultMethod, Flags]:
+    """An edge that only follows from stated ones is neither right nor wrong."""
+    study = Study(suite.problem, expects_unrelated=True)
+    pairs = list(suite.asked.values()) or candidate_pairs(study, encoder, ignore_progress)
+    method = DefaultMethod(encoder, start).fit(study, ignore_stages)
+    method.read(pairs, ignore_stages)
+    gold, names = {*suite.true_edges(), *study.edges}, study.classes[:-1]
+    implied = Entailments([RelationType(name, transitive=True) for name in names], gold)
+    edges = [[Edge(head, name, tail) for name in names] for head, tail, _ in method.table_.pairs]
+    stated = np.array([[edge in gold for edge in row] for row in edges])
+    follows = np.array([[implied.follows(edge) for edge in row] for row in edges])
+    is_unrelated = ~stated.any(axis=1, keepdims=True)
+    return method, np.hstack(
+        [stated | (follows & is_unrelated & start.is_discovering), is_unrelated]
+    )
+
+
+def sampled(method: DefaultMethod, signs: Columns, right: Flags, offset: float) -> Case:
+    share, is_related = SAMPLE if method.start.is_discovering else 1, ~right[:, -1]
+    kept = is_related | (np.random.default_rng(0).random(len(right)) < share)
+    weights = np.where(is_related, 0.1, 0.1 / share) / max(is_related.sum(), FEWEST_EDGES)
+    signs = {name: column[kept] for name, column in signs.items()}
+    return Case(signs, right[kept], method.is_hierarchy_, offset, np.float32(weights[kept]))
+
+
+def fit(cases: list[Case], start: Weights) -> Weights:
+    """Minimise the log loss, with a penalty on leaving `start`."""
     names = list(start)
     first = np.array([start[name] for name in names], float).T
-    is_free = np.array([[(name, kind) not in fixed for name in names] for kind in (0, 1)])
+    is_free = (first != 0) & [name not in BY_HAND for name in names]
     designs = [_design(case, names) for case in cases]
     scale = np.sqrt(np.mean([(each**2).mean(axis=(0, 1)) for each in designs], axis=0)).clip(0.1)
 
@@ -36,8 +103,8 @@ def fit(cases, start, fixed, penalty):
         moves = flat.reshape(2, -1) / scale * is_free
         weights, total, slope = (
             np.float32(first + moves),
-            penalty * (moves**2).sum(),
-            2 * penalty * moves,
+            PENALTY * (moves**2).sum(),
+            2 * PENALTY * moves,
         )
         for case, design in zip(cases, designs, strict=True):
             kinds = (~case.is_hierarchy).astype(int)
@@ -59,7 +126,7 @@ def fit(cases, start, fixed, penalty):
     return dict(zip(names, map(tuple, weights.tolist()), strict=True))
 
 
-def _design(case, names):
+def _design(case: Case, names: list[str]) -> np.ndarray:
     size, types = len(case.right), len(case.is_hierarchy)
     design = np.zeros((types, size, len(names)), np.float32)
     for place, name in enumerate(names):
@@ -68,11 +135,5 @@ def _design(case, names):
     return design
 
 
-def answers(study, pairs: list[Pair], gold: set[Edge]) -> Flags:
-    """An edge that only follows from stated ones is neither right nor wrong."""
-    names = study.classes[:-1]
-    implied = Entailments([RelationType(name, transitive=True) for name in names], gold)
-    stated = np.array([[Edge(h, name, t) in gold for name in names] for h, t, _ in pairs])
-    follows = np.array([[implied.follows(Edge(h, name, t)) for name in names] for h, t, _ in pairs])
-    is_unrelated = ~stated.any(axis=1, keepdims=True)
-    return np.hstack([stated | (follows & is_unrelated), is_unrelated])
+if __name__ == "__main__":
+    main()

@@ -23,7 +23,7 @@ Ends = Iterator[tuple[int, int]]
 def candidate_pairs(study: Study, encoder: Encoder | None, progress: Progress) -> list[Pair]:
     """Return each pair in the directions that it may hold in."""
     either_way = {*_in_definitions(study), *_in_corpus(study)}
-    one_way = {*_in_labels(study), *_by_meaning(study, encoder, progress)}
+    one_way = {*_in_labels(study), *_by_analogy(study), *_by_meaning(study, encoder, progress)}
     hinted = {(head, tail) for head, _, tail in study.hints}
     pairs = either_way | {(tail, head) for head, tail in either_way} | one_way | hinted
     return [Pair(head, tail) for head, tail in sorted(pairs) if head != tail]
@@ -50,6 +50,20 @@ def _in_labels(study: Study) -> Ends:
         parts = {part for a, b in runs for part in (words[a:b], words[:a] + words[b:])} - {words}
         for part in parts & owners.keys():
             yield from ((concept, owners[part][0]) for concept in concepts)
+
+
+def _by_analogy(study: Study) -> Ends:
+    """Pair labels that differ as those of an example do, as "hen egg" and "hen" show "duck egg"."""
+    bags = {frozenset(study.wording(c).words): c for c in range(len(study.problem.concepts))}
+    holders = defaultdict(list)
+    for bag in bags:
+        for word in bag:
+            holders[word].append(bag)
+    for lost, gained in study.differences:
+        own, other = (lost, gained) if lost else (gained, lost)
+        for bag in holders[min(own)]:
+            if own < bag and (twin := bag - own | other) in bags:
+                yield (bags[bag], bags[twin]) if lost else (bags[twin], bags[bag])
 
 
 def _by_meaning(study: Study, encoder: Encoder | None, progress: Progress) -> Ends:

@@ -9,6 +9,7 @@ from models_ml.relations.names import relation_words
 from models_ml.relations.values import Origin, Sighting, Span
 from models_ml.relations.wording import (
     ARTICLES,
+    AUXILIARIES,
     GRAMMAR,
     JOINERS,
     PREPOSITIONS,
@@ -24,7 +25,8 @@ MOST_WORDS, REACH = 9, 120
 BREAKS = RELATIVES | word_set(". ; : (")
 UNSAID = ARTICLES | word_set("is are was were be been being also")
 STEM = 5
-NEAR_WORDS = 6
+NEAR_WORDS, MOST_VERB_WORDS = 6, 2
+VERB_ENDINGS = ("s", "ed")
 # Hearst's patterns, with the kind first and with the kind last.
 _KIND_FIRST = re.compile(
     r"\W*(?:(?:which )?(?:is|are|was|were) (?:an?|one of the) |(?:and|or) other |, an? )"
@@ -38,12 +40,13 @@ _KIND_LAST = re.compile(
 
 class Cue(NamedTuple):
     words: Words  # Up to the later concept, without articles.
-    spans: tuple[Span, ...]
-    is_forward: bool  # The head comes first.
-    sequel: str  # The next word, if the later concept is merely the start of a longer name.
-    is_negated: bool
-    is_optional: bool  # One of several, joined by "or".
-    is_far: bool  # A sentence ends between the two.
+    spans: tuple[Span, ...] = ()
+    is_forward: bool = True  # The head comes first.
+    sequel: str = ""  # The next word, if the later concept is merely the start of a longer name.
+    is_negated: bool = False
+    is_optional: bool = False  # One of several, joined by "or".
+    is_far: bool = False  # A sentence ends between the two.
+    verb: Words = ()  # Such as "grows on", if a clause leads straight to the later concept.
 
     @property
     def is_whole(self) -> bool:
@@ -74,8 +77,27 @@ def cue_of(sighting: Sighting) -> Cue:
         sequel="" if ends_phrase(following) else following,
         is_negated=not NEGATIONS.isdisjoint(words),
         is_optional="or" in (following, *words[-1:]),
+        verb=_verb([word for word, _ in found], sighting.origin),
         is_far=". " in text[first[1] : last[0]],
     )
+
+
+def _verb(between: list[str], origin: Origin) -> Words:
+    starts = [at + 1 for at, word in enumerate(between) if word in RELATIVES or word == "and"]
+    clause = between[max(starts, default=0) :] if starts or origin != Origin.DEFINITION else []
+    clause = [word for word in clause if not word.endswith("ly")]
+    if not clause or not (clause[0] in AUXILIARIES or clause[0].endswith(VERB_ENDINGS)):
+        return ()
+    # After "is the", a noun follows, and that may name any relation.
+    if clause[0] in ("is", "are") and not ARTICLES.isdisjoint(clause[1:2]):
+        return ()
+    words = [word for word in clause if word not in UNSAID]
+    if not 0 < sum(word not in GRAMMAR for word in words) <= MOST_VERB_WORDS:
+        return ()
+    ends = [at for at, word in enumerate(words) if word in PREPOSITIONS or word == "has"]
+    end = len(words) if "has" in words[:1] and len(ends) > 1 else max(ends, default=0) + 1
+    is_plain = all(word.isalpha() for word in words) and words[:end] not in (["has"], ["have"])
+    return tuple(words[:end]) if is_plain and words[0] not in PREPOSITIONS else ()
 
 
 def context_of(sighting: Sighting) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """The spellings of one relation's name."""
 
 import re
+from functools import lru_cache
 
 from models_ml.relations.values import IS_A, UNRELATED
 from models_ml.text.normalise import normalise
@@ -8,10 +9,11 @@ from models_ml.text.normalise import normalise
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HIERARCHY = {"is a", "isa", "is an", "subclass of", "sub class of", "kind of", "a kind of"}
 _HIERARCHY |= {"type of", "a type of", "a subclass of", "rdfs sub class of", "rdfs subclassof"}
-_HIERARCHY |= {"subclassof"}
+_HIERARCHY |= {"subclassof", "subtype of", "broader", "skos broader"}
 _UNRELATED = {"none", "unrelated", "no relation", "not related"}
 
 
+@lru_cache(maxsize=1000)
 def relation_words(name: str) -> str:
     """Turn `partOf`, `Part_of` and `part-of` into `part of`."""
     return normalise(_CAMEL_HUMP.sub(" ", name).replace("_", " ")) or name.strip()

@@ -7,6 +7,7 @@ from models_ml.progress import Stages, ignore_stages
 from models_ml.relations.candidates import candidate_pairs
 from models_ml.relations.choosing import chosen_edges, typed_pairs
 from models_ml.relations.default.method import DefaultMethod
+from models_ml.relations.default.weights import start_for
 from models_ml.relations.explaining import explained
 from models_ml.relations.method import Method
 from models_ml.relations.study import Study
@@ -78,6 +79,4 @@ def _method(
         from models_ml.relations.bolt.method import BoltK
 
         return BoltK(cache, texts=[pair.sentence for pair in given or () if pair.sentence])
-    return (
-        DefaultMethod(encoder, is_discovering=given is None) if isinstance(method, str) else method
-    )
+    return DefaultMethod(encoder, start_for(given)) if isinstance(method, str) else method

@@ -25,11 +25,11 @@ from models_ml.relations.values import (
     Sighting,
     Span,
 )
-from models_ml.relations.wording import Wording, singulars
+from models_ml.relations.wording import Difference, Wording, singulars
 from ontologies.terms import Ontology
 
 LONGEST_DEFINITION = 600
-MOST_MENTIONS = 20
+MOST_MENTIONS, MOST_ANALOGIES = 20, 2000
 NEXT_WORD = re.compile(r" \w+")
 SOURCE_EDGES_A_TYPE = 300
 
@@ -61,6 +61,15 @@ class Study:
         """Return the edges that are known to hold."""
         approved = (each.edge for each in self.problem.examples if each.relation != UNRELATED)
         return [*approved, *self.problem.unread]
+
+    @cached_property
+    def differences(self) -> set[Difference]:
+        """Return how the labels of the latest examples differ."""
+        latest = [e for e in self.problem.examples if e.relation != UNRELATED][-MOST_ANALOGIES:]
+        return {found for e in latest if (found := self.difference(e.head, e.tail))}
+
+    def difference(self, head: int, tail: int) -> Difference | None:
+        return self.wording(head).difference(self.wording(tail))
 
     @cached_property
     def hints(self) -> list[Edge]:

@@ -1,6 +1,6 @@
 """Offer possible new relation types: pairs that texts or an ontology link in some other way."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,11 +11,12 @@ from models_ml.relations.names import relation_key, relation_words
 from models_ml.relations.novelty import FEWEST_MEMBERS, novel_clusters
 from models_ml.relations.study import Study
 from models_ml.relations.values import IS_A, Novelty, Pair, Sighting
-from models_ml.relations.wording import GRAMMAR
 
 SURE = 0.8  # Pairs that are this sure of a type show what the known types look like.
 MOST_KNOWN, MOST_SUSPECTS = 1000, 5000
 MOST_TYPES, MOST_PAIRS = 20, 30
+
+Claim = tuple[Pair, Sighting]
 
 
 def novelties(study: Study, pairs: Sequence[Pair], reading: Reading) -> list[Novelty]:
@@ -31,8 +32,9 @@ def novelties(study: Study, pairs: Sequence[Pair], reading: Reading) -> list[Nov
     sample = known[:: len(known) // MOST_KNOWN + 1]
     for members, score in novel_clusters(reading.features[sample], reading.features[rows]):
         claims = [(pairs[rows[at]], suspects[rows[at]]) for at in members]
-        wording = Counter(" ".join(cue_of(s).key) for _, s in claims).most_common(1)[0][0]
-        found.append(Novelty(wording, score, tuple(claims[:MOST_PAIRS])))
+        for wording, alike in _by_wording(claims).items():
+            confidence = score * len(alike) / (len(alike) + 1)
+            found.append(Novelty(wording, confidence, tuple(alike[:MOST_PAIRS])))
     return sorted(found, key=lambda each: -each.confidence)[:MOST_TYPES]
 
 
@@ -42,9 +44,20 @@ def _other_claim(study: Study, pair: Pair) -> Sighting | None:
         cue = cue_of(sighting)
         is_plain = cue.is_forward and cue.is_whole and not (cue.is_far or cue.is_negated)
         is_other = not any(saying(cue.words, name).share == 1 for name in study.classes[:-1])
-        if pair.sentence or (is_plain and is_other and not GRAMMAR.issuperset(cue.key)):
+        if pair.sentence or (is_plain and is_other and cue.verb):
             return sighting
     return None
+
+
+def _by_wording(claims: list[Claim]) -> dict[str, list[Claim]]:
+    """Part found pairs by their verbs: opposites such as "enters" and "leaves" look alike."""
+    parts = defaultdict(list)
+    for claim in claims:
+        cue = cue_of(claim[1])
+        parts[" ".join(word for word in cue.verb or cue.key if word.isalpha())].append(claim)
+    if any(pair.sentence for pair, _ in claims):
+        return {max(parts, key=lambda wording: bool(wording) * len(parts[wording])): claims}
+    return {wording: alike for wording, alike in parts.items() if len(alike) >= FEWEST_MEMBERS}
 
 
 def _from_hints(study: Study, linked: set[frozenset[int]]) -> list[Novelty]:

@@ -18,7 +18,7 @@ RELATIVES = word_set("that which who whose whom where when whereby wherein")
 JOINERS = word_set("and or but nor")
 AUXILIARIES = word_set("is are was were be been being has have had having can may will")
 GRAMMAR = ARTICLES | PREPOSITIONS | RELATIVES | JOINERS | AUXILIARIES
-MOST_GENUS_WORDS = 8
+MOST_GENUS_WORDS, MOST_DIFFERENT_WORDS = 8, 3
 
 WORD = re.compile(r"\w+(?:['’-]\w+)*|[^\w\s]")
 # What a definition may say before it names the kind of thing that it defines.
@@ -29,6 +29,7 @@ _PREAMBLE = re.compile(
 )
 
 Words = tuple[str, ...]
+Difference = tuple[frozenset[str], frozenset[str]]
 
 
 class Wording(NamedTuple):
@@ -50,6 +51,12 @@ class Wording(NamedTuple):
         phrases = [genus, opening_phrase(rest[4:])[1]] if rest.startswith(" of ") else [genus]
         kinds = tuple(singulars(each)[-1:] for each in phrases if each)
         return cls(words, words[:cut], genus, start, singulars(genus), kinds, defining)
+
+    def difference(self, other: "Wording") -> Difference | None:
+        """Return the words that only one label has and only the other, if they are few."""
+        own, theirs = frozenset(self.words), frozenset(other.words)
+        is_close = own & theirs and 0 < len(own ^ theirs) <= MOST_DIFFERENT_WORDS
+        return (own - theirs, theirs - own) if is_close else None
 
 
 def singulars(text: str) -> Words:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 from scipy import sparse
 
-from models_ml.odds import log_odds
+from models_ml.odds import Flags, log_odds
 from models_ml.ragged import slices
 from models_ml.relations.default.table import Columns, Table
 from models_ml.relations.study import Study
@@ -13,38 +13,28 @@ from models_ml.storage import Floats, Integers
 
 SMOOTHING = 2  # How many ordinary pairs are imagined among any peers.
 FAINT = 0.1  # Less probable edges are no part of the graph.
-MOST_DIFFERENT_WORDS = 3
-SHAPE = (
-    "same_kind",
-    "label_describes",
-    "label_object",
-    "label_longest",
-    "named",
-    "named_by_tail",
-    "genus",
-)
 
 
 class Consensus:
     def __init__(self, study: Study, table: Table, hierarchy: int | None) -> None:
         """`hierarchy` is the column of is-a."""
         self._table, self._hierarchy = table, hierarchy
-        wordings = [(study.wording(head), study.wording(tail)) for head, tail, _ in table.pairs]
         is_object = table.sign("genus_object").tolist()
-        differences = ((frozenset(a.words), frozenset(b.words)) for a, b in wordings)
         self._peers = {
             "same_cue": _numbered(
                 cue and cue.key and (cue.key, cue.is_forward, cue.sequel, early)
                 for cue, early in zip(table.cues, is_object, strict=True)
             ),
-            "same_kinds": _numbered((a.core[-1], b.core[-1]) for a, b in wordings),
-            "same_difference": _numbered(
-                a & b and len(a ^ b) <= MOST_DIFFERENT_WORDS and (a - b, b - a)
-                for a, b in differences
-            ),
-            "same_shape": sum(2**bit * (table.sign(n) > 0) for bit, n in enumerate(SHAPE))
-            + 0 * table.tails,
+            "same_difference": _numbered(study.difference(h, t) for h, t, _ in table.pairs),
             "same_tail": table.tails,
+        }
+
+    def echoes(self, known: Floats, is_judged: Flags) -> Columns:
+        """Say how people judged the other pairs that have the same difference, cue or tail."""
+        judged = is_judged[:, None].astype(np.float32)
+        return {
+            f"judged_{name}": _of_others(keys, known) / (_of_others(keys, judged) + 0.5)
+            for name, keys in self._peers.items()
         }
 
     def signs(self, shares: Floats, weights: Floats) -> Columns:

@@ -33,9 +33,15 @@ class Scorer(NamedTuple):
     has_unrelated_examples: bool  # As many as of any type, so that examples may be compared to it.
 
     @classmethod
-    def of(cls, weights: Weights, is_hierarchy: Flags, has_unrelated_examples: bool) -> "Scorer":
+    def of(
+        cls, weights: Weights, is_hierarchy: Flags, *, has_unrelated_examples: bool = False
+    ) -> "Scorer":
         each = {n: np.where(is_hierarchy, *two).astype(np.float32) for n, two in weights.items()}
         return cls(each, is_hierarchy, has_unrelated_examples)
+
+    @property
+    def spreads(self) -> Named:
+        return {**SPREADS, "base": TYPE_SPREAD} if self.has_unrelated_examples else SPREADS
 
     def odds(self, signs: Columns) -> Floats:
         """Return a column for each type, and a last one of zeros for unrelated."""
@@ -51,9 +57,10 @@ class Scorer(NamedTuple):
             return self
         shown = {name: column[lessons.rows] for name, column in signs.items()}
         steps = self._steps(shown, lessons.is_verdict.any())
+        general = len(self.spreads.keys() & shown.keys())  # The steps that examples inform.
         features = np.zeros((*lessons.right.shape, len(steps)), np.float32)
         for place, (name, step) in enumerate(steps):
-            is_heard = lessons.is_verdict[:, None] | (name in SPREADS)
+            is_heard = lessons.is_verdict[:, None] | (place < general)
             features[:, :-1, place] = step * shown[name].reshape(len(features), -1) * is_heard
         odds = self.odds(shown) + self.bias(signs, lessons)
         weights = dict(self.weights)
@@ -77,7 +84,7 @@ class Scorer(NamedTuple):
     def _steps(self, signs: Columns, has_verdicts: bool) -> list[tuple[str, Floats]]:
         """Return the ways in which weights may move: a sign, and a step for each type."""
         kinds = np.array([self.is_hierarchy, ~self.is_hierarchy], np.float32)
-        steps = [(n, by * kinds.sum(axis=0)) for n, by in SPREADS.items() if n in signs]
+        steps = [(n, by * kinds.sum(axis=0)) for n, by in self.spreads.items() if n in signs]
         if has_verdicts:
             steps += [("base", TYPE_SPREAD * each) for each in np.eye(kinds.shape[1], dtype="f")]
             for name, column in signs.items():

@@ -7,7 +7,7 @@ import numpy as np
 
 from models_ml.odds import Flags, softmax
 from models_ml.relations.default.consensus import Consensus
-from models_ml.relations.default.learning import Scorer
+from models_ml.relations.default.learning import RULED_OUT, Scorer
 from models_ml.relations.default.lessons import Lessons
 from models_ml.relations.default.ridge import Ridge
 from models_ml.relations.default.table import Columns
@@ -16,7 +16,6 @@ from models_ml.storage import Floats
 EXAMPLE_WEIGHT = 3  # An example counts as this many guesses.
 EXAMPLES_PENALTY, GUESSES_PENALTY = 1, 3
 FEW = 5  # Beyond this many, more examples of a type count for less each.
-RULED_OUT = np.float32(-30)
 
 
 class Round(NamedTuple):
@@ -32,17 +31,20 @@ class Rounds(NamedTuple):
     start: Floats  # The probabilities of each pair by itself.
 
     def run(self, lessons: Lessons) -> Iterator[Round]:
-        """Go on for ever. No pair's signs depend directly on its own answer."""
+        """Yield rounds without end. No pair's signs depend directly on its own answer."""
         known, allowed = lessons.known(len(self.start)), lessons.allowed(len(self.start))
         is_known, types = known.any(axis=1), known[:, :-1]
+        is_judged = is_known | ~allowed.all(axis=1)
         balance = np.sqrt(FEW / types.sum(axis=0).clip(FEW))
         taught = Ridge(self.views, types @ balance, EXAMPLES_PENALTY).scores(types)
-        fixed = self.fixed | {"like_examples": taught}
-        weights = np.where(is_known, EXAMPLE_WEIGHT, 1).astype(np.float32)
+        fixed = self.fixed | {"like_examples": taught} | self.consensus.echoes(types, is_judged)
+        weights = np.where(is_judged, EXAMPLE_WEIGHT, 1).astype(np.float32)
+        every = Ridge(self.views, weights, GUESSES_PENALTY)
         probabilities, pace = self.start * allowed, 1.0
         while True:
             shares = np.where(is_known[:, None], known, probabilities)[:, :-1]
             signs = fixed | self._signs(shares, weights)
+            signs["like_related"] = every.scores(shares)
             fresh = _among(self.scorer.taught(signs, lessons).odds(signs), allowed)
             # Half steps keep two rivals from swapping places in every round.
             probabilities, pace = pace * fresh + (1 - pace) * probabilities, 0.5

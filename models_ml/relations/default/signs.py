@@ -99,9 +99,9 @@ class SignReader:
                 "named_negated": cue.is_negated,
                 "named_optional": cue.is_optional,
                 "genus": genus == tail,
-                "genus_alone": genus == tail and sighting.tail[0] <= start,
+                "genus_alone": genus == tail and not start < sighting.tail[0] < end,
                 "in_genus": sighting.tail[1] < end,
-                "genus_object": before[:1] == ["of"] and len(before) <= 2,
+                "genus_object": genus != tail and before[:1] == ["of"] and len(before) <= 2,
             }
         return signs
 
@@ -135,8 +135,15 @@ class SignReader:
         wording = self._study.wording(concept)
         start = len(self._study.problem.concepts[concept].label) + 2 + wording.genus_start
         end = start + len(wording.genus)
-        found = (m.concept for m in self._study.mentions(concept) if m.start < end <= m.end)
-        return next((each for each in found if each != concept), None)
+        for found in self._study.mentions(concept):
+            if found.concept != concept and found.start < end <= found.end:
+                return found.concept
+            # "A piece of oak" is oak, if oak is "a piece of wood". With an article it would not be.
+            if found.concept != concept and self._study.entry(concept)[end : found.start] == " of ":
+                other = self._study.wording(found.concept)
+                if other.genus_words == wording.genus_words:
+                    return found.concept
+        return None
 
 
 def _longest_ending(words: Words, labels: dict[Words, int]) -> int | None:

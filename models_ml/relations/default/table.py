@@ -10,13 +10,14 @@ from models_ml.grouping.search import gathered
 from models_ml.grouping.space import unit
 from models_ml.progress import Progress
 from models_ml.ragged import slices
-from models_ml.relations.cues import Cue, context_of, cue_of, saying
-from models_ml.relations.default.signs import Cued, SignReader
+from models_ml.relations.cues import Cue, context_of, cue_of
+from models_ml.relations.default.sayings import label_cue, most_telling, sayings
+from models_ml.relations.default.signs import SignReader
 from models_ml.relations.meanings import Claims, claims, gist, vectors_of
 from models_ml.relations.names import relation_key, relation_words
 from models_ml.relations.study import Study
-from models_ml.relations.values import IS_A, Pair, RelationType
-from models_ml.relations.wording import GRAMMAR, PREPOSITIONS, holds
+from models_ml.relations.values import Pair, RelationType
+from models_ml.relations.wording import GRAMMAR
 from models_ml.storage import Floats, Integers
 from models_ml.text.encoders import Encoder
 
@@ -86,10 +87,11 @@ def tabulate(
             if value:
                 signs[name][row] = value
         contexts.append(context_of(cued[0][0]) if pair.sentence else ("", ""))
-        in_label = _label_cue(study, pair)
-        cues.append(_most_telling(cued, types) or in_label)
-        for name, column, value in _sayings(cued, in_label, types):
-            typed[name][row, column] = max(value, typed[name][row, column])
+        in_label = label_cue(study, pair)
+        cues.append(most_telling(cued, types) or in_label)
+        for column, kind in enumerate(types if cued or in_label else ()):
+            for name, value in sayings(cued, in_label, kind).items():
+                typed[name][row, column] = value
 
     signs["like_label"] = _cosines(labels, heads, labels, tails)
     signs["like_kind"] = _cosines(kinds, heads, kinds, tails)
@@ -109,6 +111,8 @@ def tabulate(
         )
     typed["cue_like_name"] = _cue_likeness(cues, names, encoder)
     said = claims(study, used.tolist(), types, encoder)
+    typed["ends_alike"] *= 1 - signs["genus"][:, None]
+    typed["says_alike"] = typed["ends_alike"] * np.sqrt(typed["cue_like_name"])
     typed["object_is_tail"] = _objects(said, heads, tails, labels, len(types))
     typed["hinted"] = _hinted(study, types, pairs)
     return Table(
@@ -124,57 +128,8 @@ def type_vectors(types: Sequence[RelationType], encoder: Encoder | None) -> Floa
 
 
 def cue_text(cue: Cue | None) -> str:
-    """Return the end of a cue from its last telling word on, such as "made of"."""
-    return " ".join(cue.key) if cue else ""
-
-
-def _label_cue(study: Study, pair: Pair) -> Cue | None:
-    """A label may say a relation too, as "maker of X" does."""
-    words = study.wording(pair.head).words
-    at = holds(words, study.wording(pair.tail).words)
-    if at > 1 and words[at - 1] in PREPOSITIONS:
-        return Cue(words[:at], (), True, "", False, False, False)
-    return None
-
-
-def _most_telling(cued: Cued, types: Sequence[RelationType]) -> Cue | None:
-    def worth(cue: Cue) -> tuple[bool, float]:
-        return cue.is_forward, max(saying(cue.words, each.name).share for each in types)
-
-    return max((cue for _, cue in cued), key=worth, default=None)
-
-
-def _sayings(
-    cued: Cued, in_label: Cue | None, types: Sequence[RelationType]
-) -> list[tuple[str, int, float]]:
-    found = []
-    for column, kind in enumerate(types if cued or in_label else ()):
-        if kind.name == IS_A:
-            continue
-        if in_label:
-            found.append(("label_says", column, saying(in_label.words, kind.name).share ** 2))
-        for _, cue in cued:
-            names = [(kind.name, False), *[(kind.inverse, True)] * bool(kind.inverse)]
-            for name, is_inverse in names:
-                share, gap, is_passive, is_other = saying(cue.words, name)
-                if is_other:
-                    found.append(("says_otherwise", column, 1))
-                if not share or cue.is_negated:
-                    continue
-                if kind.symmetric or cue.is_forward ^ is_passive ^ is_inverse:
-                    found.append(
-                        ("says" if share == 1 else "says_partly", column, 1 / (1 + gap / 4))
-                    )
-                    found.append(
-                        (
-                            "says_directly",
-                            column,
-                            (share == 1) * cue.is_whole * (not cue.is_optional) / (1 + gap) ** 2,
-                        )
-                    )
-                else:
-                    found.append(("says_reverse", column, share**2 / (1 + gap)))
-    return found
+    """Return the telling part of a cue, such as "made of"."""
+    return " ".join(cue.verb or cue.key) if cue else ""
 
 
 def _cue_likeness(cues: Sequence[Cue | None], names: Floats, encoder: Encoder | None) -> Floats:

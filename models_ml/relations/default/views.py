@@ -36,6 +36,11 @@ def views(table: Table, encoder: Encoder | None) -> Floats:
     return joined
 
 
+def by_cue(views: Floats, table: Table, encoder: Encoder | None) -> Floats:
+    """Stress the wording. Among found pairs, that is what shows a relation of another type."""
+    return np.hstack([views / 2, _texts([cue_text(cue) for cue in table.cues], encoder)])
+
+
 def concept_vectors(table: Table) -> Floats:
     return unit(table.labels + table.gists + table.kinds)
 
