@@ -30,6 +30,7 @@ from models_ml.text.sources import ENGLISH
 from termloom.cli.inputs import open_encoder
 
 BY_HAND = {*STATEMENTS, "source", "usual", "like_related", "reverse_other"}
+NEUTRAL = {"first": 1, "like_examples": 1, "judged_same_difference": 2}
 PENALTY = 3e-4
 SAMPLE = 0.25  # Of the unrelated candidates.
 FEWEST_EDGES = 250  # A suite with fewer counts for less than the others.
@@ -92,10 +93,13 @@ def sampled(method: DefaultMethod, signs: Columns, right: Flags, offset: float) 
 
 
 def fit(cases: list[Case], start: Weights) -> Weights:
-    """Minimise the log loss, with a penalty on leaving `start`."""
+    """Minimise the log loss, with a penalty on leaving the neutral weights."""
     names = list(start)
     first = np.array([start[name] for name in names], float).T
     is_free = (first != 0) & [name not in BY_HAND for name in names]
+    first = np.where(is_free, [NEUTRAL.get(name, 0) for name in names], first)
+    if "first" not in start:  # Few pairs are related, and no penalty should hide that.
+        first[:, names.index("base")] = start["base"]
     designs = [_design(case, names) for case in cases]
     scale = np.sqrt(np.mean([(each**2).mean(axis=(0, 1)) for each in designs], axis=0)).clip(0.1)
 

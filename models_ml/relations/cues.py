@@ -27,6 +27,12 @@ UNSAID = ARTICLES | word_set("is are was were be been being also")
 STEM = 5
 NEAR_WORDS, MOST_VERB_WORDS = 6, 2
 VERB_ENDINGS = ("s", "ed")
+IRREGULAR = {
+    **{"have": "has", "having": "has", "had": "has", "led": "lead", "made": "make", "fed": "feed"},
+    **{"grew": "grow", "grown": "grow", "gave": "give", "given": "give", "held": "hold"},
+    **{"built": "build", "ate": "eat", "eaten": "eat", "wrote": "write", "written": "write"},
+}
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n\s*\n")
 # Hearst's patterns, with the kind first and with the kind last.
 _KIND_FIRST = re.compile(
     r"\W*(?:(?:which )?(?:is|are|was|were) (?:an?|one of the) |(?:and|or) other |, an? )"
@@ -46,6 +52,7 @@ class Cue(NamedTuple):
     is_negated: bool = False
     is_optional: bool = False  # One of several, joined by "or".
     is_far: bool = False  # A sentence ends between the two.
+    distance: int = 0  # Words between the two. A definition is about its concept at any distance.
     verb: Words = ()  # Such as "grows on", if a clause leads straight to the later concept.
 
     @property
@@ -78,8 +85,13 @@ def cue_of(sighting: Sighting) -> Cue:
         is_negated=not NEGATIONS.isdisjoint(words),
         is_optional="or" in (following, *words[-1:]),
         verb=_verb([word for word, _ in found], sighting.origin),
-        is_far=". " in text[first[1] : last[0]],
+        is_far=bool(_SENTENCE_END.search(text, first[1], last[0])),
+        distance=0 if sighting.origin == Origin.DEFINITION else _distance(text[first[1] : last[0]]),
     )
+
+
+def _distance(between: str) -> int:
+    return sum(word not in UNSAID for word in between.lower().split())
 
 
 def _verb(between: list[str], origin: Origin) -> Words:
@@ -172,6 +184,5 @@ def _name_stems(name: str) -> list[str]:
 
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
-    if word in ("have", "having", "had"):
-        return "has"
+    word = IRREGULAR.get(word, word)
     return word if word in GRAMMAR else re.sub("(?<=...)(?:e?[sd]|ing|e)$", "", word)[:STEM]

@@ -17,8 +17,10 @@ class Reading(NamedTuple):
 
 
 class Method(Protocol):
-    quality_: Quality
-    is_source_used_: bool
+    is_source_used_: bool  # This and the quality are known after `read`.
+
+    @property
+    def quality_(self) -> Quality: ...
 
     def fit(self, study: Study, stages: Stages) -> Self: ...
 

@@ -24,7 +24,7 @@ def novelties(study: Study, pairs: Sequence[Pair], reading: Reading) -> list[Nov
     linked = {frozenset((edge.head, edge.tail)) for edge in study.edges}
     is_known = (sureness >= SURE) | np.array([frozenset(pair[:2]) in linked for pair in pairs])
     known = np.flatnonzero(is_known)
-    suspects = {}
+    suspects: dict[int, Sighting] = {}
     for row in np.flatnonzero(~is_known & reading.features.any(axis=1)).tolist():
         if len(suspects) < MOST_SUSPECTS and (said := _other_claim(study, pairs[row])):
             suspects[row] = said

@@ -56,7 +56,7 @@ class Scorer(NamedTuple):
         if not len(lessons.rows):
             return self
         shown = {name: column[lessons.rows] for name, column in signs.items()}
-        steps = self._steps(shown, lessons.is_verdict.any())
+        steps = self._steps(shown, bool(lessons.is_verdict.any()))
         general = len(self.spreads.keys() & shown.keys())  # The steps that examples inform.
         features = np.zeros((*lessons.right.shape, len(steps)), np.float32)
         for place, (name, step) in enumerate(steps):

@@ -39,7 +39,9 @@ class Lessons(NamedTuple):
         )
 
     def only(self, kept: Flags | Integers) -> "Lessons":
-        return Lessons(*(field[kept] for field in self))
+        return Lessons(
+            self.rows[kept], self.right[kept], self.is_rejection[kept], self.is_verdict[kept]
+        )
 
     def known(self, size: int) -> Floats:
         """Return a row for each pair: zeros, or the classes that people gave it."""

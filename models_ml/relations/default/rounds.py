@@ -33,8 +33,8 @@ class Rounds(NamedTuple):
     def run(self, lessons: Lessons) -> Iterator[Round]:
         """Yield rounds without end. No pair's signs depend directly on its own answer."""
         known, allowed = lessons.known(len(self.start)), lessons.allowed(len(self.start))
-        is_known, types = known.any(axis=1), known[:, :-1]
-        is_judged = is_known | ~allowed.all(axis=1)
+        is_known, types = known.sum(axis=1) > 0, known[:, :-1]
+        is_judged = is_known | ((~allowed).sum(axis=1) > 0)
         balance = np.sqrt(FEW / types.sum(axis=0).clip(FEW))
         taught = Ridge(self.views, types @ balance, EXAMPLES_PENALTY).scores(types)
         fixed = self.fixed | {"like_examples": taught} | self.consensus.echoes(types, is_judged)

@@ -37,16 +37,21 @@ def sayings(cued: Cued, in_label: Cue | None, kind: RelationType) -> dict[str, f
 
 def _of_cue(cue: Cue, kind: RelationType) -> Iterator[tuple[str, float]]:
     for name, is_inverse in ((kind.name, False), (kind.inverse, True)):
-        if not name or cue.is_negated:
+        if not name or cue.is_negated or (cue.is_far and cue.distance):
             continue
         share, gap, is_passive, is_other = saying(cue.words, name)
+        # In running text, words before the name may bring in another subject.
+        nearness = 1 / (1 + max(cue.distance - len(relation_words(name).split()) - gap - 1, 0) / 2)
         is_alike = cue.words[-1:] == (relation_words(name).split()[-1],)
         if is_alike and not share and cue.is_forward != is_inverse and cue.is_whole:
-            yield "ends_alike", not cue.is_far  # As "stems from" does for "comes from".
+            yield (
+                "ends_alike",
+                nearness * (not cue.is_far),
+            )  # As "stems from" does for "comes from".
         elif is_other or (not share and cue.is_forward and cue.verb):
             yield "says_else", 1
         elif share and not (kind.symmetric or cue.is_forward ^ is_passive ^ is_inverse):
             yield "says_reverse", share**2 / (1 + gap)
         elif share == 1 and cue.is_whole:
-            yield "says", 1 / (1 + gap / 4)
-            yield "says_directly", (not cue.is_optional) / (1 + gap) ** 2
+            yield "says", nearness / (1 + gap / 4)
+            yield "says_directly", nearness * (not cue.is_optional) / (1 + gap) ** 2

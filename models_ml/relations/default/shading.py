@@ -18,7 +18,7 @@ def shade(
     cues = [cue_of(sighting) for sighting, _ in claims]
     words = list(dict.fromkeys(word for cue in cues for word in cue.words))
     likeness = (vectors_of(words, encoder) @ type_vectors(types, encoder).T).clip(0, 1) ** 2
-    of_word = dict(zip(words, likeness.tolist(), strict=True))
+    of_word: dict[str, list[float]] = dict(zip(words, likeness.tolist(), strict=True))
     columns = {each.name: column for column, each in enumerate(types)}
 
     def weight(word: str, key: Sequence[str], relation: str) -> float:
