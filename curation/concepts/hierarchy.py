@@ -85,7 +85,8 @@ def group_remove(*, group: Group, actor: User) -> Change:
             raise InputError(f"“{group}” still has phrases. Move them to another group first.")
         links = Links(group.project)
         statements_drop(record, links_of(group))
-        edges = statements_drop(record, Statement.objects.about(group))
+        edges = statements_drop(record, Statement.objects.about(group).edges())
+        statements_drop(record, Statement.objects.about(group))
         above, below = links.parents[group.pk], links.children[group.pk]
         lifted = [(c, p) for c in below for p in above if p not in links.parents[c]]
         links_add(record, lifted, Origin.BY_HAND)

@@ -9,9 +9,10 @@ from django.urls import reverse
 
 from curation.history.models import Undoable
 from curation.projects.models import Project, User
+from models_ml.relations import values
 from models_ml.text.normalise import normalise
 
-IS_A = "is_a"
+IS_A, UNRELATED = values.IS_A, values.UNRELATED
 UNGROUPED = "none"  # Stands for a group in a URL.
 MAX_SEARCH_WORDS = 10
 NUMBERED = re.compile(r"(?=.*\d)\S+|\S+ \d+")
@@ -148,6 +149,10 @@ class StatementQuerySet(models.QuerySet["Statement"]):
 
     def beside_hierarchy(self) -> Self:
         return self.exclude(relation=IS_A)
+
+    def edges(self) -> Self:
+        """“Not related” is a statement, but no edge."""
+        return self.exclude(relation=UNRELATED)
 
 
 class Origin(models.TextChoices):

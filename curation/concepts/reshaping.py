@@ -107,7 +107,7 @@ def split_off(
     what = phrases_refile(record, phrases.filter(group=group), new)
     links = links_of(group).filter(head=group)
     statements_add(record, [link.copy(head_id=new.pk, sentence="") for link in links])
-    has_edges = Statement.objects.about(group).beside_hierarchy().exists()
+    has_edges = Statement.objects.about(group).beside_hierarchy().edges().exists()
     stay = f"; the edges stay with {group.quoted}" if has_edges else ""
     return new, f"Split {what} off {group.quoted} as “{new}”{stay}"
 

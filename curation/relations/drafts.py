@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from curation.history.wording import counted
-from curation.relations.network import turned
 from curation.relations.queues import EDGE, NOVELTY
 from curation.relations.snapshot import Snapshot
 from curation.relations.wording import said
@@ -20,9 +19,8 @@ def edge_drafts(now: Snapshot, proposals: Sequence[Proposal]) -> Iterator[Sugges
         if edge in now.memory.barred:
             continue
         head, tail = now.groups[proposal.edge.head], now.groups[proposal.edge.tail]
-        is_mutual = now.network.is_symmetric(edge.relation)
         yield Suggestion(
-            fingerprint=fingerprint(EDGE, *(min(edge, turned(edge)) if is_mutual else edge)),
+            fingerprint=fingerprint(EDGE, *min(now.network.readings(edge))),
             group_id=head.pk,
             other_id=tail.pk,
             summary=said(head, now.network.names[edge.relation], tail),

@@ -1,12 +1,12 @@
 """Add and remove edges. Those that a person gives are also the model's examples."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from curation.concepts.models import Group, Origin, Statement, StatementQuerySet
 from curation.concepts.statements import statements_add, statements_drop
 from curation.history.models import Change
 from curation.history.recording import Recorder, change_kind, change_record
-from curation.projects.models import Project, User
+from curation.projects.models import User
 from curation.relations.network import Network
 from curation.relations.wording import relation_names, said
 from models_ml.relations.values import UNRELATED, Edge
@@ -24,11 +24,9 @@ def edge_add(*, head: Group, relation: str, tail: Group, sentence: str, actor: U
         if fault := edge_fault(network, edge):
             raise InputError(fault)
         words = said(head, network.names[relation], tail)
-        if held := _rows(head.project, edge).first():
-            if held.origin != Origin.UNREAD and sentence in ("", held.sentence):
-                raise InputError(f"You have this already: {words}.")
-            statements_drop(record, _rows(head.project, edge))
-        edges_write(record, network, [(edge, sentence)], Origin.BY_HAND)
+        if edge in network.sentences and sentence in ("", network.sentences[edge]):
+            raise InputError(f"You have this already: {words}.")
+        edges_give(record, network, {edge: sentence})
         record.describe(f"Added that {words}", link=head.get_absolute_url())
     return record.change
 
@@ -55,23 +53,21 @@ def edge_fault(network: Network, edge: Edge) -> str:
     return ""
 
 
-def edges_write(
-    record: Recorder, network: Network, edges: Iterable[tuple[Edge, str]], origin: Origin
-) -> None:
-    """Take edges in their stored form, each with its sentence. One overrules “not related”."""
-    statements = []
-    for edge, sentence in edges:
-        for denial in network.readings(edge._replace(relation=UNRELATED)) & network.edges:
-            if edge.relation != UNRELATED:
-                statements_drop(record, _rows(network.project, denial))
-        head, relation, tail = edge
-        statements.append(
-            Statement(
-                head_id=head, relation=relation, tail_id=tail, origin=origin, sentence=sentence
-            )
-        )
+def edges_give(record: Recorder, network: Network, edges: Mapping[Edge, str]) -> None:
+    """Write a person's own edges, in place of any that say the same."""
+    for edge in edges.keys() & network.edges:
+        statements_drop(record, rows_of(edge))
+    edges_write(record, edges, Origin.BY_HAND)
+
+
+def edges_write(record: Recorder, edges: Mapping[Edge, str], origin: Origin) -> None:
+    """Take edges in their stored form, each with its sentence."""
+    statements = [
+        Statement(head_id=head, relation=relation, tail_id=tail, origin=origin, sentence=sentence)
+        for (head, relation, tail), sentence in edges.items()
+    ]
     statements_add(record, statements)
 
 
-def _rows(project: Project, edge: Edge) -> StatementQuerySet:
-    return Statement.objects.of(project).filter(**edge._asdict())
+def rows_of(edge: Edge) -> StatementQuerySet:
+    return Statement.objects.filter(live=True, **edge._asdict())

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from django.urls import reverse
 
 from curation.concepts.hierarchy import Links, cycle_refusal
-from curation.concepts.models import IS_A, Group, Origin, Phrase
+from curation.concepts.models import IS_A, Group, Phrase
 from curation.history.models import Change
 from curation.history.recording import change_record
 from curation.history.wording import counted
 from curation.projects.models import Project, User
 from curation.relations.borrowing import plain_name
-from curation.relations.edges import RELATIONS, edge_fault, edges_write
+from curation.relations.edges import RELATIONS, edge_fault, edges_give
 from curation.relations.network import Network
 from curation.relations.types import Meaning, keys_by_spelling, type_add
 from models_ml.relations.names import relation_key
@@ -31,9 +31,8 @@ class Plan:
     """What a table would add. Until they are made, new types have stand-ins for keys."""
 
     problems: list[Problem]
-    edges: list[tuple[Edge, str]] = field(default_factory=list)
+    edges: dict[Edge, str] = field(default_factory=dict)  # Each with its sentence.
     new_types: dict[str, str] = field(default_factory=dict)
-    known_rows: int = 0
 
 
 def plan_examples(project: Project, table: Rows[ExampleRow]) -> Plan:
@@ -55,11 +54,10 @@ def plan_examples(project: Project, table: Rows[ExampleRow]) -> Plan:
         except BadRowError as error:
             plan.problems.append(Problem(row.line, str(error)))
             continue
-        if edge in network.edges:
-            plan.known_rows += 1
+        if edge in network.sentences and (network.sentences[edge] or not row.sentence):
             continue
         network.edges.add(edge)
-        plan.edges.append((edge, row.sentence))
+        plan.edges[edge] = network.sentences[edge] = row.sentence
         if edge.relation == IS_A:
             links.add(edge.head, edge.tail)
         if edge.relation == UNRELATED:
@@ -77,11 +75,11 @@ def examples_import(*, project: Project, actor: User, table: Rows[ExampleRow]) -
         if not plan.edges:
             raise InputError("Nothing was added: no row holds a new example.")
         keys = {k: type_add(record, Meaning(name=name)).key for k, name in plan.new_types.items()}
-        edges = [
-            (edge._replace(relation=keys.get(edge.relation, edge.relation)), sentence)
-            for edge, sentence in plan.edges
-        ]
-        edges_write(record, Network(project), edges, Origin.BY_HAND)
+        edges = {
+            edge._replace(relation=keys.get(edge.relation, edge.relation)): sentence
+            for edge, sentence in plan.edges.items()
+        }
+        edges_give(record, Network(project), edges)
         also = f" and {counted(len(keys), 'relation type')}" if keys else ""
         link = reverse("relations:edges", args=[project.pk])
         record.describe(f"Added {counted(len(edges), 'example')}{also}", link=link)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q
 
-from curation.concepts.models import IS_A, Group, Origin, Statement, StatementQuerySet
+from curation.concepts.models import Group, Origin, Statement, StatementQuerySet
 from curation.projects.models import Project
 from curation.relations.queues import EDGE
 
@@ -29,18 +29,18 @@ class Tally(NamedTuple):
     waiting: int
 
 
-def edges_found(project: Project, *, relation: str = "", words: str = "") -> StatementQuerySet:
+def statements_found(project: Project, *, words: str, group: Group | None) -> StatementQuerySet:
     """The newest comes first."""
-    found = Statement.objects.of(project).order_by("-pk")
+    found = Statement.objects.of(project).order_by("-pk").select_related("head", "tail")
     if words:
         groups = Group.objects.of(project).matching(project, words).values("pk")
         found = found.filter(Q(head__in=groups) | Q(tail__in=groups))
-    return (found.filter(relation=relation) if relation else found).select_related("head", "tail")
+    return found.about(group) if group else found
 
 
 def edges_of(group: Group) -> StatementQuerySet:
     """Its parents and children show in the tree."""
-    found = Statement.objects.about(group).exclude(relation=IS_A)
+    found = Statement.objects.about(group).beside_hierarchy().edges()
     return found.select_related("head", "tail").order_by("relation", "pk")
 
 

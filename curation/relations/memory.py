@@ -14,7 +14,7 @@ class Memory:
         heirs = {old.pk: heir for old, heir in Group.objects.successors(project)}
         decided = project.suggestions.exclude(verdict__in=OPEN).order_by("pk")
         answered = [
-            Edge(heirs.get(head, head), relation, heirs.get(tail, tail))
+            network.stored(Edge(heirs.get(head, head), relation, heirs.get(tail, tail)))
             for head, relation, tail in decided.filter(kind=EDGE).values_list(
                 "group", "evidence__relation", "other"
             )

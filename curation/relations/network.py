@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from curation.concepts.models import IS_A, Statement
+from curation.concepts.models import IS_A, Origin, Statement
 from curation.projects.models import Project
 from curation.relations.models import RelationType
 from curation.relations.wording import names_of
@@ -34,6 +34,13 @@ class Network:
     def edges(self) -> set[Edge]:
         rows = Statement.objects.of(self.project).values_list("head", "relation", "tail")
         return set(map(Edge._make, rows))
+
+    @cached_property
+    def sentences(self) -> dict[Edge, str]:
+        """The edges that someone has read, each with its sentence or an empty one."""
+        read = Statement.objects.of(self.project).exclude(origin=Origin.UNREAD)
+        rows = read.values_list("head", "relation", "tail", "sentence")
+        return {Edge(head, relation, tail): sentence for head, relation, tail, sentence in rows}
 
     @cached_property
     def entailments(self) -> Entailments:
@@ -72,6 +79,7 @@ class Network:
         """Say whether an edge is still worth proposing."""
         return (
             edge.relation in self.types
+            and edge.head != edge.tail
             and self.edges.isdisjoint(self.readings(edge._replace(relation=UNRELATED)))
             and not self.entailments.follows(edge)
             and not self.entailments.closes_cycle(edge)

@@ -33,7 +33,7 @@ def relations_standing(project: Project) -> dict[str, Any]:
     return {
         "is_used": is_used,
         "has_groups": len(Group.objects.of(project).values("pk")[:2]) > 1,
-        "has_edges": Statement.objects.of(project).exists(),
+        "has_edges": Statement.objects.of(project).edges().exists(),
         "training": Training.objects.of(project).first() if is_used else None,
         "job": latest_job(project) if is_used else None,
     }

@@ -130,7 +130,7 @@ def _accept(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome
     if (chosen := choices.get(answer.option or _value(proposal))) is None:
         raise InputError(TYPE_GONE)
     if network.stored(chosen) not in network.edges:
-        edges_write(record, network, [(chosen, "")], answer.origin)
+        edges_write(record, {chosen: ""}, answer.origin)
     return _outcome("Accepted", network, chosen)._replace(
         edited=chosen not in network.readings(proposal)
     )
@@ -143,7 +143,7 @@ def _reject(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome
     edge = edge._replace(relation=UNRELATED)
     if edge_fault(network, edge):  # They have another edge, so only this one is rejected.
         return _outcome("Rejected", network, _edge(suggestion))
-    edges_write(record, network, [(edge, "")], Origin.SUGGESTED)
+    edges_write(record, {edge: ""}, Origin.SUGGESTED)
     return _outcome("Noted", network, edge)
 
 
@@ -159,7 +159,7 @@ def _accept_all(record: Recorder, suggestions: Sequence[Suggestion]) -> list[Sug
         if network.is_open(edge := _edge(suggestion)):  # An earlier one may rule it out.
             network.add(edge)
             accepted.append(suggestion)
-    edges_write(record, network, [(_edge(each), "") for each in accepted], Origin.UNREAD)
+    edges_write(record, {_edge(each): "" for each in accepted}, Origin.UNREAD)
     return accepted
 
 

@@ -88,8 +88,8 @@ def _accept(record: Recorder, suggestion: Suggestion, answer: Answer) -> Outcome
     if key not in (network := Network(project)).names:
         raise InputError(TYPE_GONE)
     edges = [Edge(rows[tick].head.pk, key, rows[tick].tail.pk) for tick in ticks]
-    stored = dict.fromkeys(network.stored(turned(e) if direction else e) for e in edges)
-    edges_write(record, network, [(edge, "") for edge in stored], Origin.SUGGESTED)
+    stored = {network.stored(turned(edge) if direction else edge): "" for edge in edges}
+    edges_write(record, stored, Origin.SUGGESTED)
     what, name = counted(len(stored), "example"), network.names[key]
     summary = (
         f"Created the relation type “{name}” with {what}" if is_new else f"Added {what} of “{name}”"

@@ -7,13 +7,13 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
-from curation.concepts.models import Group
+from curation.concepts.models import UNRELATED, Group
 from curation.history.views import announce
 from curation.projects.forms import valid_data
 from curation.projects.http import ProjectRequest, go_back, whole_number
 from curation.relations.edges import edge_add, edge_remove
 from curation.relations.forms import EdgeForm
-from curation.relations.listing import edges_found, listed
+from curation.relations.listing import listed, statements_found
 from curation.relations.wording import relation_names
 
 EDGES_A_PAGE = 50
@@ -31,11 +31,13 @@ def edge_list(
 ) -> dict[str, Any]:
     names, words = relation_names(request.project), request.GET.get("q", "").strip()[:200]
     relation = relation if relation in names else ""
-    found = edges_found(request.project, relation=relation, words=words)
-    page = Paginator(found.about(group) if group else found, size).get_page(request.GET.get("page"))
+    found = statements_found(request.project, words=words, group=group)
+    shown = found.filter(relation=relation) if relation else found.edges()
+    page = Paginator(shown, size).get_page(request.GET.get("page"))
     return {
         "page": page,
         "edges": listed(page, names),
+        "unrelated": 0 if relation else found.filter(relation=UNRELATED).count(),
         "names": names,
         "chosen": relation,
         "usual": relation or request.session.get("relation", ""),
