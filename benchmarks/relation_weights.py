@@ -30,6 +30,7 @@ from models_ml.text.sources import ENGLISH
 from termloom.cli.inputs import open_encoder
 
 BY_HAND = {*STATEMENTS, "source", "usual", "like_related", "reverse_other"}
+BY_HAND |= {"judged_same_verb", "judged_verb_in_text"}
 NEUTRAL = {"first": 1, "like_examples": 1, "judged_same_difference": 2}
 PENALTY = 3e-4
 SAMPLE = 0.25  # Of the unrelated candidates.

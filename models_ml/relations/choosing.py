@@ -9,7 +9,7 @@ from models_ml.relations.study import Study
 from models_ml.relations.values import UNRELATED, Edge, Pair, Proposal
 from models_ml.storage import Floats
 
-PROPOSED, DOUBTFUL = 0.5, 0.2
+PROPOSED, DOUBTFUL = 0.5, 0.25
 ALTERNATIVES = 4
 
 

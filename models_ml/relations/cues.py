@@ -172,7 +172,9 @@ def saying(words: Words, name: str) -> Saying:
     near = stems[max(places[-1] - len(wanted) - 1, 0) : places[-1] + 3]
     share = sum(stem in near for stem in wanted) / len(wanted)
     after = words[places[-1] + 1 :]
-    gap = sum(word not in wanted and word not in JOINERS and word[-2:] != "ly" for word in after)
+    gap = sum(
+        word not in (*wanted, "by") and word not in JOINERS and word[-2:] != "ly" for word in after
+    )
     return Saying(share, gap, is_passive)
 
 

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from models_ml.grouping.space import unit
 from models_ml.progress import Progress, ignore_progress
 from models_ml.ragged import slices
 from models_ml.relations.cues import objects
+from models_ml.relations.names import relation_words
 from models_ml.relations.study import LONGEST_DEFINITION, Study
 from models_ml.relations.values import IS_A, Concept, RelationType
 from models_ml.storage import Floats, Integers
@@ -35,6 +37,13 @@ def vectors_of(
 def gist(concept: Concept) -> str:
     words = concept.definition.split(maxsplit=DEFINING_WORDS)[:DEFINING_WORDS]
     return f"{concept.label}: {' '.join(words)}" if words else concept.label
+
+
+def type_vectors(types: Sequence[RelationType], encoder: Encoder | None) -> Floats:
+    names = [relation_words(each.name) for each in types]
+    meant = [each.definition or name for each, name in zip(types, names, strict=True)]
+    named, defined = np.split(vectors_of([*names, *meant], encoder), 2)
+    return unit(2 * named + defined)
 
 
 class Claims(NamedTuple):

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from models_ml.odds import Flags, log_odds
 from models_ml.ragged import slices
+from models_ml.relations.cues import Cue
 from models_ml.relations.default.table import Columns, Table
 from models_ml.relations.study import Study
 from models_ml.storage import Floats, Integers
@@ -25,17 +26,22 @@ class Consensus:
                 cue and cue.key and (cue.key, cue.is_forward, cue.sequel, early)
                 for cue, early in zip(table.cues, is_object, strict=True)
             ),
+            "same_verb": _numbered(map(_plain_verb, table.cues)),
             "same_difference": _numbered(study.difference(h, t) for h, t, _ in table.pairs),
             "same_tail": table.tails,
         }
 
     def echoes(self, known: Floats, is_judged: Flags) -> Columns:
-        """Say how people judged the other pairs that have the same difference, cue or tail."""
+        """Say how people judged the other pairs that have the same cue, verb, difference or tail."""
         judged = is_judged[:, None].astype(np.float32)
-        return {
+        signs = {
             f"judged_{name}": _of_others(keys, known) / (_of_others(keys, judged) + 0.5)
             for name, keys in self._peers.items()
         }
+        is_near = [
+            [bool(cue and 0 < cue.distance <= len(cue.verb) + 1)] for cue in self._table.cues
+        ]
+        return signs | {"judged_verb_in_text": signs["judged_same_verb"] * np.array(is_near)}
 
     def signs(self, shares: Floats, weights: Floats) -> Columns:
         """Take each pair's probability for each type, and how much its word counts."""
@@ -61,7 +67,7 @@ class Consensus:
         lengths, found = (vectors**2).sum(axis=1)[own], np.zeros_like(shares)
         for column, share in enumerate(shares.T):
             sums = sparse.csr_array((share, (shared, own)), (size, size)) @ vectors
-            for part in slices(len(own), 5000):
+            for part in slices(len(own), 500):
                 found[part, column] = np.einsum("ij,ij->i", sums[shared[part]], vectors[own[part]])
             found[:, column] -= share * lengths
         return np.asarray(found / (_of_others(shared, shares) + 0.5))
@@ -95,6 +101,11 @@ def _at(
     """Read `left @ right.T` at the pairs. The whole product would hold all pairs of siblings."""
     found = [left[heads].multiply(right[tails]).sum(axis=1) for left in lefts]
     return np.asarray(np.stack(found, axis=1).clip(max=1), np.float32)
+
+
+def _plain_verb(cue: Cue | None) -> Hashable:
+    is_plain = cue and cue.verb and cue.is_whole and not (cue.is_negated or cue.is_far)
+    return (cue.verb, cue.is_forward) if cue and is_plain else None
 
 
 def _numbered(keys: Iterable[Hashable]) -> Integers:

@@ -14,7 +14,8 @@ from models_ml.relations.default.learning import Scorer
 from models_ml.relations.default.lessons import Lessons
 from models_ml.relations.default.rounds import Rounds
 from models_ml.relations.default.shading import shade
-from models_ml.relations.default.table import Table, tabulate
+from models_ml.relations.default.table import Table
+from models_ml.relations.default.tabulating import tabulate
 from models_ml.relations.default.transfer import helps, source_odds
 from models_ml.relations.default.trial import held_out_quality
 from models_ml.relations.default.views import by_cue, views
@@ -92,7 +93,7 @@ class DefaultMethod:
         if not self.start.is_discovering:
             return np.arange(len(table.pairs))
         is_kept = probabilities[:, -1] < 1 - HOPELESS
-        is_kept |= [bool(cue and cue.verb and cue.is_forward) for cue in table.cues]
+        is_kept |= [bool(cue and cue.verb) for cue in table.cues]
         is_kept |= [
             study.difference(head, tail) in study.differences for head, tail, _ in table.pairs
         ]
@@ -110,6 +111,7 @@ class DefaultMethod:
             Consensus(study, table, hierarchy),
             views(table, self.encoder),
             table.signs | table.typed | {"first": odds[:, :-1]},
+            start.temper,
             softmax(np.hstack([odds[:, :-1] + lift, odds[:, -1:]])),
         )
 

@@ -4,20 +4,22 @@ import numpy as np
 
 from models_ml.storage import Floats
 
+FAINT = 0.02
+MOST_ROWS = 12_000  # More would cost time, and change little.
+
 
 class Ridge:
     """Weighted ridge regression, in which no row's score depends on its own target."""
 
     def __init__(self, rows: Floats, weights: Floats, penalty: float) -> None:
-        self._rows, self._used = rows, np.flatnonzero(weights > 0.02)
+        self._rows, self._used = rows, np.flatnonzero(weights > FAINT)
+        if (excess := len(self._used) / MOST_ROWS) > 1:
+            draws = np.random.default_rng(0).random(len(rows))
+            self._used = np.flatnonzero((weights > FAINT) & (draws * excess < weights.clip(1)))
         self._weights, used = weights[self._used, None], rows[self._used]
-        scaled = used * np.sqrt(self._weights)
-        if len(used) < rows.shape[1]:
-            inner = scaled @ scaled.T + penalty * np.eye(len(used), dtype=np.float32)
-            self._solver = scaled.T @ np.linalg.inv(inner) * np.sqrt(self._weights.T)
-        else:
-            outer = scaled.T @ scaled + penalty * np.eye(rows.shape[1], dtype=np.float32)
-            self._solver = np.linalg.inv(outer) @ (used * self._weights).T
+        weighted = used * self._weights
+        inverse = np.linalg.inv(weighted.T @ used + penalty * np.eye(rows.shape[1], dtype="f"))
+        self._solver = inverse @ weighted.T
         self._own = np.einsum("ij,ji->i", used, self._solver)[:, None]
 
     def scores(self, targets: Floats) -> Floats:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models_ml.odds import Flags, softmax
+from models_ml.odds import Flags, log_odds, sigmoid, softmax
 from models_ml.relations.default.consensus import Consensus
 from models_ml.relations.default.learning import RULED_OUT, Scorer
 from models_ml.relations.default.lessons import Lessons
@@ -28,6 +28,7 @@ class Rounds(NamedTuple):
     consensus: Consensus
     views: Floats
     fixed: Columns  # The signs that no answer changes.
+    temper: float
     start: Floats  # The probabilities of each pair by itself.
 
     def run(self, lessons: Lessons) -> Iterator[Round]:
@@ -48,7 +49,7 @@ class Rounds(NamedTuple):
             fresh = _among(self.scorer.taught(signs, lessons).odds(signs), allowed)
             # Half steps keep two rivals from swapping places in every round.
             probabilities, pace = pace * fresh + (1 - pace) * probabilities, 0.5
-            yield Round(signs, probabilities)
+            yield Round(signs, _tempered(probabilities, self.temper))
 
     def _signs(self, shares: Floats, weights: Floats) -> Columns:
         related = shares.sum(axis=1)
@@ -56,6 +57,20 @@ class Rounds(NamedTuple):
         alike = guessed.scores(shares / related[:, None].clip(1e-6))
         signs = {"like_guesses": alike / max(float(alike.std()), 0.02)}
         return signs | self.consensus.signs(shares, weights)
+
+
+def _tempered(probabilities: Floats, by: float) -> Floats:
+    """Draw each type's probability towards a half, and leave the rest to unrelated."""
+    if by == 1:
+        return probabilities
+    types = sigmoid(by * log_odds(probabilities[:, :-1]))
+    # The likeliest type keeps its side of a half. The others share what that leaves.
+    best = types.max(axis=1, keepdims=True)
+    rest = probabilities * (
+        (1 - best) / (1 - probabilities[:, :-1].max(axis=1, keepdims=True)).clip(1e-6)
+    )
+    rest[np.arange(len(rest)), types.argmax(axis=1)] = best[:, 0]
+    return np.asarray(rest / rest.sum(axis=1, keepdims=True))
 
 
 def _among(odds: Floats, allowed: Flags) -> Floats:

@@ -18,8 +18,12 @@ def label_cue(study: Study, pair: Pair) -> Cue | None:
 
 
 def most_telling(cued: Cued, types: Sequence[RelationType]) -> Cue | None:
-    def worth(cue: Cue) -> tuple[bool, float]:
-        return cue.is_forward, max(saying(cue.words, each.name).share for each in types)
+    def worth(cue: Cue) -> tuple[bool, float, bool]:
+        return (
+            cue.is_forward,
+            max(saying(cue.words, each.name).share for each in types),
+            bool(cue.verb),
+        )
 
     return max((cue for _, cue in cued), key=worth, default=None)
 
@@ -53,5 +57,6 @@ def _of_cue(cue: Cue, kind: RelationType) -> Iterator[tuple[str, float]]:
         elif share and not (kind.symmetric or cue.is_forward ^ is_passive ^ is_inverse):
             yield "says_reverse", share**2 / (1 + gap)
         elif share == 1 and cue.is_whole:
+            yield "says_in_text", bool(cue.distance) * nearness / (1 + gap) ** 2
             yield "says", nearness / (1 + gap / 4)
             yield "says_directly", nearness * (not cue.is_optional) / (1 + gap) ** 2

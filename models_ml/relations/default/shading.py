@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from models_ml.relations.cues import cue_of, saying
-from models_ml.relations.default.table import type_vectors
-from models_ml.relations.meanings import vectors_of
+from models_ml.relations.meanings import type_vectors, vectors_of
 from models_ml.relations.method import WordWeights
 from models_ml.relations.values import RelationType, Sighting
 from models_ml.text.encoders import Encoder

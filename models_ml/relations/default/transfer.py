@@ -8,7 +8,8 @@ from models_ml.odds import softmax
 from models_ml.progress import Progress
 from models_ml.relations.default.lessons import Lessons
 from models_ml.relations.default.ridge import Ridge
-from models_ml.relations.default.table import Table, tabulate
+from models_ml.relations.default.table import Table
+from models_ml.relations.default.tabulating import tabulate
 from models_ml.relations.default.views import SHAPE, concept_vectors, shapes
 from models_ml.relations.names import relation_key
 from models_ml.relations.study import Study

@@ -16,6 +16,7 @@ class Start(NamedTuple):
     together: Weights
     rounds: int
     is_discovering: bool = False
+    temper: float = 1  # Scales the final log odds, since pairs that back each other overrate them.
     lift: float = 0  # Log odds of being related, added where no example is unrelated.
 
 
@@ -23,6 +24,7 @@ STATEMENTS: Weights = {
     "named_negated": (-2, -2),
     "says": (0, 1),
     "says_directly": (0, 2),
+    "says_in_text": (0, 3),  # It stands in for all that a definition would add.
     "says_reverse": (0, -1.5),
     "hinted": (4, 4),
     "object_is_tail": (0, 1),
@@ -82,7 +84,10 @@ DISCOVERING = Start(
         "cue_like_name": (0, 1.3),
     },
     together={
-        "base": (0.2, -0.5),
+        "base": (0, -0.7),
+        "like_guesses": (0, 0.2),
+        "same_difference": (0.2, 0.1),
+        "same_tail": (0.2, 0.2),
         "above_rival": (-0.3, -0.2),
         "analogy": (0.4, 1),
         "below_rival": (0.6, 0.5),
@@ -94,6 +99,8 @@ DISCOVERING = Start(
         "same_tail_type": (0.2, 1.9),
         "tail_uses": (-0.1, -1.2),
         "judged_same_cue": (-0.3, 0.8),
+        "judged_same_verb": (0, 4),
+        "judged_verb_in_text": (0, 4),
         "judged_same_tail": (1.2, 0.2),
         "judged_same_difference": (1.5, 3.8),
         "like_related": (0.5, 2),
@@ -108,11 +115,13 @@ DISCOVERING = Start(
     },
     rounds=3,
     is_discovering=True,
+    temper=0.7,
 )
 
 TYPING = Start(
     alone={
         **STATEMENTS,
+        "genus_of_tail": (-3, -1.5),
         "same_kind": (0.3, -0.9),
         "tail_in_label": (1.1, 0.6),
         "head_in_label": (0.1, 1.3),
@@ -166,7 +175,7 @@ TYPING = Start(
         "reverse": (-1, -1),
     },
     rounds=6,
-    lift=1.5,
+    lift=0.5,
 )
 
 # Pairs that come with sentences are separate cases, and no graph.
