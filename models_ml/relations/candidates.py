@@ -7,7 +7,7 @@ import numpy as np
 
 from models_ml.grouping.search import nearest
 from models_ml.progress import Progress
-from models_ml.relations.meanings import claims, gist, vectors_of
+from models_ml.relations.meanings import claims, concept_vectors
 from models_ml.relations.study import Study
 from models_ml.relations.values import Pair
 from models_ml.relations.wording import Words
@@ -67,11 +67,8 @@ def _by_analogy(study: Study) -> Ends:
 
 
 def _by_meaning(study: Study, encoder: Encoder | None, progress: Progress) -> Ends:
-    concepts = study.problem.concepts
-    every = np.arange(len(concepts))
-    genera = [study.wording(each).genus or concepts[each].label for each in every.tolist()]
-    texts = [*(each.label for each in concepts), *map(gist, concepts), *genera]
-    labels, gists, kinds = np.split(vectors_of(texts, encoder, progress), 3)
+    every = np.arange(len(study.problem.concepts))
+    labels, gists, genera, _ = concept_vectors(study, every.tolist(), encoder, progress)
 
     def near(heads: Integers, asking: Floats, count: int) -> Ends:
         found = nearest(asking, np.arange(len(heads)), labels, every, count + 1)[0]
@@ -80,6 +77,6 @@ def _by_meaning(study: Study, encoder: Encoder | None, progress: Progress) -> En
 
     yield from near(every, labels, BY_LABEL)
     yield from near(every, gists, BY_DEFINITION)
-    yield from near(every, kinds, BY_PHRASE)
+    yield from near(every, genera, BY_PHRASE)
     said = claims(study, every.tolist(), study.problem.types, encoder)
     yield from near(said.places, said.objects, BY_PHRASE)

@@ -16,6 +16,7 @@ from models_ml.storage import Floats, Integers
 from models_ml.text.encoders import Encoder
 from models_ml.text.ngrams import trigram_vectors
 from models_ml.text.normalise import normalise
+from models_ml.text.shelf import shelved_vectors
 
 DEFINING_WORDS = 20  # The start of a definition says the most, and the rest is slow to encode.
 SPELLING_WIDTH = 384
@@ -34,7 +35,38 @@ def vectors_of(
     return np.concatenate(parts)
 
 
-def gist(concept: Concept) -> str:
+class ConceptVectors(NamedTuple):
+    labels: Floats
+    gists: Floats  # Of the label and the start of the definition.
+    genera: Floats  # Of the phrase that opens the definition.
+    kinds: Floats  # Of the nouns that say what sort of thing it is, whatever its topic.
+
+
+def concept_vectors(
+    study: Study, used: Sequence[int], encoder: Encoder | None, progress: Progress
+) -> ConceptVectors:
+    if (key := tuple(used)) not in study.encoded:
+        entries = [(study.problem.concepts[each], study.wording(each)) for each in used]
+        texts = [
+            text
+            for concept, wording in entries
+            for text in (
+                *(concept.label, _gist(concept), wording.genus or concept.label),
+                *(wording.core[-1], (wording.genus_words or wording.core)[-1]),
+            )
+        ]
+        rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+        if encoder and study.shelf:
+            vectors = shelved_vectors(study.shelf, encoder, list(rows), progress)
+        else:
+            vectors = vectors_of(list(rows), encoder, progress)
+        label, gist, genus, own, defined = np.reshape([rows[each] for each in texts], (-1, 5)).T
+        kinds = unit(vectors[own] + vectors[defined])
+        study.encoded[key] = [vectors[label], vectors[gist], vectors[genus], kinds]
+    return ConceptVectors(*study.encoded[key])
+
+
+def _gist(concept: Concept) -> str:
     words = concept.definition.split(maxsplit=DEFINING_WORDS)[:DEFINING_WORDS]
     return f"{concept.label}: {' '.join(words)}" if words else concept.label
 

@@ -23,13 +23,16 @@ def discover(
     *,
     encoder: Encoder | None,
     cache: Path,
+    shelf: Path | None = None,
     method: str | Method = DEFAULT,
     stages: Stages = ignore_stages,
     finds_new_types: bool = True,
     measures: bool = True,
 ) -> Findings:
     """Find pairs, and propose the edges that are not settled yet."""
-    study = Study(problem, expects_unrelated=True, progress=stages("Reading the documents"))
+    study = Study(
+        problem, expects_unrelated=True, shelf=shelf, progress=stages("Reading the documents")
+    )
     pairs = candidate_pairs(study, encoder, stages("Finding pairs")) if problem.types else []
     if not pairs:
         return Findings([], [], UNMEASURED, 0, False)
@@ -51,6 +54,7 @@ def type_pairs(
     *,
     encoder: Encoder | None,
     cache: Path,
+    shelf: Path | None = None,
     method: str | Method = DEFAULT,
     stages: Stages = ignore_stages,
     finds_new_types: bool = True,
@@ -59,7 +63,10 @@ def type_pairs(
     """Give each pair its likeliest type as directed, or UNRELATED."""
     expects_unrelated = any(each.relation == UNRELATED for each in problem.examples)
     study = Study(
-        problem, expects_unrelated=expects_unrelated, progress=stages("Reading the documents")
+        problem,
+        expects_unrelated=expects_unrelated,
+        shelf=shelf,
+        progress=stages("Reading the documents"),
     )
     model = _method(method, encoder, cache, given=pairs).fit(study, stages)
     reading = model.read(pairs, stages)

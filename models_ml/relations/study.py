@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice, product
+from pathlib import Path
 
 from models_ml.extraction.mentions import folded
 from models_ml.progress import Progress, ignore_progress
@@ -26,6 +27,7 @@ from models_ml.relations.values import (
     Span,
 )
 from models_ml.relations.wording import Difference, Wording, singulars
+from models_ml.storage import Floats
 from ontologies.terms import Ontology
 
 LONGEST_DEFINITION = 600
@@ -36,7 +38,12 @@ SOURCE_EDGES_A_TYPE = 300
 
 class Study:
     def __init__(
-        self, problem: Problem, *, expects_unrelated: bool, progress: Progress = ignore_progress
+        self,
+        problem: Problem,
+        *,
+        expects_unrelated: bool,
+        shelf: Path | None = None,
+        progress: Progress = ignore_progress,
     ) -> None:
         """`expects_unrelated` is false where the pairs to come are taken to be related."""
         self.problem, self.expects_unrelated = problem, expects_unrelated
@@ -44,6 +51,8 @@ class Study:
         self.finder = ConceptFinder(problem.concepts)
         self.mentions = cache(self._mentions)
         self.wording = cache(lambda concept: Wording.of(problem.concepts[concept]))
+        self.shelf = shelf  # A file in which the concepts' vectors outlast the process.
+        self.encoded: dict[tuple[int, ...], list[Floats]] = {}
         self._progress = progress
 
     def sightings(self, pair: Pair) -> list[Sighting]:
@@ -99,9 +108,9 @@ class Study:
         if not (ontology := self.problem.source):
             return None
         problem = _as_problem(ontology, self.problem.source_passages)
-        return (
-            Study(problem, expects_unrelated=self.expects_unrelated) if problem.examples else None
-        )
+        shelf = self.shelf and self.shelf.with_stem(f"{self.shelf.stem}-source")
+        study = Study(problem, expects_unrelated=self.expects_unrelated, shelf=shelf)
+        return study if problem.examples else None
 
     def _mentions(self, concept: int) -> list[Found]:
         """Return the concepts that a definition names, with their places in the `entry`."""

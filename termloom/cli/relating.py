@@ -11,7 +11,7 @@ from models_ml.text.sources import choose_source
 from ontologies.errors import InputError
 from ontologies.formats.relation_tables import PairRow
 from termloom.cli.console import check_output, progress_bars, tell, write_table
-from termloom.cli.inputs import open_encoder, open_ontology, read_passages
+from termloom.cli.inputs import open_encoder, open_ontology, read_passages, shelf_for
 from termloom.cli.relation_inputs import RelationInputs
 from termloom.home import cache_folder
 
@@ -46,6 +46,7 @@ def relate_files(options: Namespace) -> None:
         found = predict(
             encoder=encoder,
             cache=cache_folder(),
+            shelf=shelf_for(options.concepts or options.examples),
             method=options.method,
             stages=stages,
             finds_new_types=bool(options.new_types),

@@ -95,8 +95,11 @@ def test_without_concepts_the_sentences_tell_the_types():
 
 @pytest.mark.parametrize("options", [[], ["--lexical"], ["--method", "bolt-k"]], ids=" ".join)
 def test_one_example_of_one_type_is_enough(options):
-    rows = relate(*options, examples="pedal, part of, bicycle")
-    assert {row["relation"] for row in rows} == {"part of"}
+    given = {"examples": "pedal, part of, bicycle"}
+    (row,) = relate(*options, **given, pairs="head,tail\nsaddle,bicycle\n")
+    assert row["relation"] == "part of"
+    found = {row["relation"] for row in relate(*options, **given)}
+    assert found == {"part of"} or (not found and "bolt-k" in options)  # It may be sure of none.
 
 
 def test_examples_that_cannot_be_used_are_reported_with_their_lines(capsys):

@@ -32,7 +32,7 @@ class Consensus:
         }
 
     def echoes(self, known: Floats, is_judged: Flags) -> Columns:
-        """Say how people judged the other pairs that have the same cue, verb, difference or tail."""
+        """Say how people judged the other pairs with the same cue, verb, difference or tail."""
         judged = is_judged[:, None].astype(np.float32)
         signs = {
             f"judged_{name}": _of_others(keys, known) / (_of_others(keys, judged) + 0.5)

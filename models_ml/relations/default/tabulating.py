@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from models_ml.grouping.space import unit
 from models_ml.progress import Progress
 from models_ml.relations.cues import context_of, cue_of
 from models_ml.relations.default.resemblance import name_signs, object_sign, pair_signs
 from models_ml.relations.default.sayings import label_cue, most_telling, sayings
 from models_ml.relations.default.signs import SignReader
 from models_ml.relations.default.table import Table
-from models_ml.relations.meanings import claims, gist, vectors_of
+from models_ml.relations.meanings import claims, concept_vectors
 from models_ml.relations.names import relation_key
 from models_ml.relations.study import Study
 from models_ml.relations.values import Pair, RelationType
@@ -29,14 +28,8 @@ def tabulate(
 ) -> Table:
     used, ends = np.unique([pair[:2] for pair in pairs], return_inverse=True)
     heads, tails = ends.reshape(-1, 2).T
-    concepts = [study.problem.concepts[each] for each in used.tolist()]
-    wordings = [study.wording(each) for each in used.tolist()]
-    texts = [*(each.label for each in concepts), *map(gist, concepts)]
-    texts += [each.genus or c.label for each, c in zip(wordings, concepts, strict=True)]
-    texts += [each.core[-1] for each in wordings]
-    texts += [(each.genus_words or each.core)[-1] for each in wordings]
-    labels, gists, genera, *nouns = np.split(vectors_of(texts, encoder, progress), 5)
-    table = Table(pairs, heads, tails, labels, gists, unit(nouns[0] + nouns[1]), [], [], {}, {})
+    labels, gists, genera, kinds = concept_vectors(study, used.tolist(), encoder, progress)
+    table = Table(pairs, heads, tails, labels, gists, kinds, [], [], {}, {})
     _read_texts(table, study, types, progress)
     table.signs |= pair_signs(table, genera)
     table.typed |= name_signs(table, types, encoder)

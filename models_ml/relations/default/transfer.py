@@ -10,7 +10,7 @@ from models_ml.relations.default.lessons import Lessons
 from models_ml.relations.default.ridge import Ridge
 from models_ml.relations.default.table import Table
 from models_ml.relations.default.tabulating import tabulate
-from models_ml.relations.default.views import SHAPE, concept_vectors, shapes
+from models_ml.relations.default.views import SHAPE, blended, shapes
 from models_ml.relations.names import relation_key
 from models_ml.relations.study import Study
 from models_ml.relations.values import Pair, RelationType
@@ -47,7 +47,7 @@ def source_odds(
 
 
 def _described(table: Table) -> Floats:
-    vectors = concept_vectors(table)
+    vectors = blended(table)
     vectors -= vectors.mean(axis=0)
     return np.hstack([vectors[table.heads], vectors[table.tails], SHAPE * shapes(table)])
 

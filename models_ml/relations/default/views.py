@@ -22,7 +22,7 @@ SHAPE_SIGNS = (
 
 def views(table: Table, encoder: Encoder | None) -> Floats:
     """Return a row for each pair. The rows have a length of about 1."""
-    concepts = concept_vectors(table)
+    concepts = blended(table)
     blocks = [
         *(_condensed(concepts, rows) for rows in (table.heads, table.tails)),
         SHAPE * shapes(table),
@@ -41,7 +41,7 @@ def by_cue(views: Floats, table: Table, encoder: Encoder | None) -> Floats:
     return np.hstack([views / 2, _texts([cue_text(cue) for cue in table.cues], encoder)])
 
 
-def concept_vectors(table: Table) -> Floats:
+def blended(table: Table) -> Floats:
     return unit(table.labels + table.gists + table.kinds)
 
 
