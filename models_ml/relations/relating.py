@@ -1,7 +1,10 @@
 """Predict relations. The Relations screen and `termloom relate` both come here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+
+from threadpoolctl import threadpool_limits
 
 from models_ml.progress import Stages, ignore_stages
 from models_ml.relations.candidates import candidate_pairs
@@ -18,6 +21,14 @@ from models_ml.text.encoders import Encoder
 UNMEASURED = Quality(0, 0, 0)
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """On a busy machine, threads that share many small products mostly wait for each other."""
+    with threadpool_limits(1, "blas"):
+        yield
+
+
+@_one_thread()
 def discover(
     problem: Problem,
     *,
@@ -48,6 +59,7 @@ def discover(
     )
 
 
+@_one_thread()
 def type_pairs(
     problem: Problem,
     pairs: Sequence[Pair],
