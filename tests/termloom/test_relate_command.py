@@ -1,7 +1,10 @@
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from models_ml.relations.bolt import method as bolt
+from models_ml.relations.bolt.settings import Settings
 from termloom.cli import main
 from tests.termloom.test_align_command import in_new_process, rows_of, write
 from tests.termloom.test_group_commands import folder  # noqa: F401
@@ -94,7 +97,9 @@ def test_without_concepts_the_sentences_tell_the_types():
 
 
 @pytest.mark.parametrize("options", [[], ["--lexical"], ["--method", "bolt-k"]], ids=" ".join)
-def test_one_example_of_one_type_is_enough(options):
+def test_one_example_of_one_type_is_enough(options, monkeypatch):
+    brief = partial(bolt.BoltK, settings=Settings(rounds=1, steps=8))
+    monkeypatch.setattr(bolt, "BoltK", brief)
     given = {"examples": "pedal, part of, bicycle"}
     (row,) = relate(*options, **given, pairs="head,tail\nsaddle,bicycle\n")
     assert row["relation"] == "part of"
