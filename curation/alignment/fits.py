@@ -5,16 +5,17 @@ from collections.abc import Sequence
 
 from django.db.models import Count, Max, Q, Sum
 
-from curation.alignment.loaded import encoder_from, index_of
+from curation.alignment.loaded import index_of
 from curation.alignment.models import Fit, Target
 from curation.concepts.models import Group, Phrase
 from curation.jobs.models import Job, Queue
 from curation.jobs.running import Run, job_handler
 from curation.jobs.services import job_start
+from curation.projects.encoders import encoder_or_fault
 from curation.projects.models import Project, User
 from models_ml.alignment.coverage import METHOD, PHRASES_PER_GROUP, Sampled, coverage, draw
 from models_ml.text.encoders import Encoder
-from models_ml.text.sources import EncoderUnavailableError, choose_source
+from models_ml.text.sources import choose_source
 from ontologies.models import Release, ReleaseQuerySet
 
 
@@ -107,10 +108,7 @@ def _sample(project: Project) -> list[Sampled]:
 def _encoder(sample: Sequence[Sampled]) -> Encoder | None:
     """The phrases alone choose it, so that one measure serves every ontology."""
     texts = [text for group in sample for text in group.phrases]
-    try:
-        return encoder_from(choose_source(texts, []))
-    except EncoderUnavailableError:
-        return None
+    return encoder_or_fault(choose_source(texts, []))[0]
 
 
 def _subject(project: Project, user: User) -> str:

@@ -1,4 +1,4 @@
-"""The indexes and encoders that this process has loaded."""
+"""The indexes that this process has loaded, and which encoder goes with what."""
 
 import contextlib
 import threading
@@ -8,14 +8,16 @@ from pathlib import Path
 from django.conf import settings
 
 from curation.alignment.models import ModelVersion, Target
+from curation.concepts.models import Phrase
+from curation.projects.encoders import encoder_at_hand, encoder_or_fault
+from curation.projects.models import Project
 from models_ml.alignment.index import TermIndex
 from models_ml.alignment.learning.tuning import tuned_folder
 from models_ml.text.encoders import Encoder
-from models_ml.text.sources import load_encoder, prepared_encoder
+from models_ml.text.sources import choose_source
 from ontologies.services import release_load
 
 INDEXES_KEPT = 4
-ENCODERS_KEPT = 2
 _building = threading.Lock()
 
 
@@ -46,19 +48,18 @@ def source_of(version: ModelVersion) -> str:
     return version.source
 
 
-def encoder_from(source: str) -> Encoder:
-    """Return an encoder, downloading and converting it first if need be."""
-    with contextlib.suppress(LookupError):
-        return _open_encoder(settings.CACHE_FOLDER, source)
-    return load_encoder(source, settings.CACHE_FOLDER)
+def project_encoder(project: Project) -> tuple[Encoder | None, str]:
+    """Return the one that a target names or that suits the phrases, or else none and the reason."""
+    chosen = Target.objects.of(project).exclude(encoder="").values_list("encoder", flat=True)
+    texts = Phrase.objects.of(project).order_by("text").values_list("text", flat=True)
+    return encoder_or_fault(chosen.first() or choose_source(list(texts), []))
 
 
 def ready_encoder(index: TermIndex, version: ModelVersion | None) -> Encoder | None:
     """Return a version's encoder if it has one, and it needs neither a download nor new vectors."""
     if version and not version.method:
-        with contextlib.suppress(LookupError):
-            encoder = _open_encoder(settings.CACHE_FOLDER, source_of(version))
-            return encoder if index.has_vectors(encoder) else None
+        encoder = encoder_at_hand(source_of(version))
+        return encoder if encoder and index.has_vectors(encoder) else None
     return None
 
 
@@ -67,10 +68,3 @@ def _open_index(cache: Path, digest: str, branch: str) -> TermIndex:
     if index := TermIndex.open(cache, digest=digest, branch=branch):
         return index
     raise LookupError  # Unlike a returned None, this is not remembered.
-
-
-@lru_cache(ENCODERS_KEPT)
-def _open_encoder(cache: Path, source: str) -> Encoder:
-    if encoder := prepared_encoder(source, cache):
-        return encoder
-    raise LookupError

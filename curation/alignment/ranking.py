@@ -6,7 +6,7 @@ from django.dispatch import receiver
 
 from curation.alignment import status
 from curation.alignment.examples import all_texts, flattened
-from curation.alignment.loaded import encoder_from, index_of, ready_encoder, source_of
+from curation.alignment.loaded import index_of, ready_encoder, source_of
 from curation.alignment.models import ModelVersion, Target
 from curation.alignment.ordering import usefulness_renew
 from curation.alignment.rankers import DefaultRanker, GroupRanker, PaperRanker
@@ -25,6 +25,7 @@ from curation.history.models import Change
 from curation.history.recording import changed, last_change
 from curation.jobs.models import Queue
 from curation.jobs.running import Run, job_handler
+from curation.projects.encoders import encoder_from
 from models_ml.alignment.index import TermIndex
 from models_ml.alignment.ranker import Ranker
 from models_ml.text.sources import choose_source

@@ -7,13 +7,14 @@ from django.conf import settings
 from django.db import transaction
 
 from curation.alignment.examples import all_texts, decided_count, examples_of
-from curation.alignment.loaded import encoder_from, index_of, ready_encoder
+from curation.alignment.loaded import index_of, ready_encoder
 from curation.alignment.models import ModelVersion, Target
 from curation.alignment.rankers import PaperRanker, weights_of
 from curation.alignment.starting import latest_job, refinement_start, target_job_start
 from curation.alignment.versions import version_add, versions_prune
 from curation.jobs.models import Job, Queue
 from curation.jobs.running import Run, job_handler
+from curation.projects.encoders import encoder_from
 from models_ml.alignment.examples import Example
 from models_ml.alignment.index import TermIndex
 from models_ml.alignment.learning.training import Model, Training

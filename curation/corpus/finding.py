@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.dispatch import receiver
 
 from curation.concepts.models import Phrase
@@ -15,13 +14,14 @@ from curation.jobs.models import UNLISTED, Queue
 from curation.jobs.running import Handler, Run, job_handler
 from curation.jobs.services import job_start
 from curation.projects.derived import derived_file
+from curation.projects.encoders import encoder_or_fault
 from curation.projects.models import Project
 from models_ml.calibration import calibrated
 from models_ml.extraction.candidates import phrase_key
 from models_ml.extraction.search import Search, absent_seeds
 from models_ml.progress import Progress
 from models_ml.storage import Integers
-from models_ml.text.sources import EncoderUnavailableError, choose_source, load_encoder
+from models_ml.text.sources import choose_source
 
 PROPOSED = 300
 SEARCHES_KEPT = 2
@@ -113,11 +113,8 @@ def _load(project: Project, progress: Progress) -> _Loaded | None:
         return held
     if (index := index_load(project)) is None:
         return None
-    found, encoder, fault = index.candidates, None, ""
-    try:
-        encoder = load_encoder(choose_source(found.texts, []), settings.CACHE_FOLDER)
-    except EncoderUnavailableError as error:
-        fault = str(error)
+    found = index.candidates
+    encoder, fault = encoder_or_fault(choose_source(found.texts, []))
     search = Search(found, seeds, encoder, derived_file(project, "candidate-vectors"), progress)
     texts = Passage.objects.of(project).values_list("text", flat=True).iterator(500)
     absent = absent_seeds([seed for seed in seeds if not found.find([seed])], texts)

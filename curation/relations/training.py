@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 
-from curation.alignment.loaded import encoder_from
+from curation.alignment.loaded import project_encoder
 from curation.concepts.statements import EDGES, PARENTS
 from curation.concepts.tallies import GROUP_SUBJECTS
 from curation.corpus.models import documents_subject
@@ -27,7 +27,6 @@ from curation.relations.types import MEANING
 from curation.review.kinds import Kind
 from curation.review.models import Suggestion, Verdict
 from curation.review.offers import suggestions_offer
-from curation.upkeep.snapshot import best_source
 from models_ml.relations.values import UNRELATED, Findings, Problem, Quality
 
 MOST_OFFERED = 5000  # The others follow as these are decided.
@@ -109,10 +108,10 @@ def _find(run: Run, training: Training, problem: Problem) -> Findings:
     run.step("Loading the model")
     from models_ml.relations.relating import discover  # Web processes never need its libraries.
 
-    encoder, training.fault = best_source(training.project)
+    encoder, training.fault = project_encoder(training.project)
     findings = discover(
         problem,
-        encoder=encoder_from(encoder) if encoder else None,
+        encoder=encoder,
         cache=settings.CACHE_FOLDER,
         method=training.method,
         stages=run.stage,

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from django.db.models.functions import Length
 
+from curation.alignment.loaded import project_encoder
 from curation.concepts.import_plan import imports_subject
 from curation.concepts.models import Group, Phrase
 from curation.history.recording import last_write
@@ -13,7 +14,7 @@ from curation.jobs.running import Run, job_handler
 from curation.jobs.services import job_start
 from curation.projects.derived import derived_file, derived_save
 from curation.projects.models import Project
-from curation.upkeep.snapshot import best_source, snapshot_of
+from curation.upkeep.snapshot import snapshot_of
 from models_ml.storage import Arrays, load_arrays
 
 
@@ -42,7 +43,8 @@ def draw_map(run: Run) -> None:
 
     project = run.job.project
     imported = last_write(imports_subject(project))
-    now = snapshot_of(project, best_source(project)[0], run.stage("Reading the phrases"))
+    encoder, _ = project_encoder(project)
+    now = snapshot_of(project, encoder.source if encoder else "", run.stage("Reading the phrases"))
     run.step("Laying them out")
     points = lay_out(now.space.vectors)[now.rows]
     layout = {"imported": np.array([imported]), "ids": now.wording.ids, "points": points}

@@ -6,34 +6,20 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from curation.alignment.loaded import encoder_from
-from curation.alignment.models import Target
 from curation.concepts.models import Phrase
 from curation.history.recording import last_change
 from curation.projects.derived import derived_file
+from curation.projects.encoders import encoder_from
 from curation.projects.models import Project
 from models_ml.grouping.evidence import Option
 from models_ml.grouping.filing import Filing
 from models_ml.grouping.space import Space, meanings
 from models_ml.progress import Progress, ignore_progress
 from models_ml.storage import Floats, Integers
-from models_ml.text.sources import EncoderUnavailableError, choose_source
 
 PROJECTS_KEPT = 2
 QUOTED = 80
 LOOSE = -1  # The group of an ungrouped phrase.
-
-
-def best_source(project: Project) -> tuple[str, str]:
-    """Return the encoder to use, or else none and the reason."""
-    chosen = Target.objects.of(project).exclude(encoder="").values_list("encoder", flat=True)
-    texts = Phrase.objects.of(project).order_by("text").values_list("text", flat=True)
-    source = chosen.first() or choose_source(list(texts), [])
-    try:
-        encoder_from(source)
-    except EncoderUnavailableError as error:
-        return "", str(error)
-    return source, ""
 
 
 class Wording:

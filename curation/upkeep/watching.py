@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import F
 from django.dispatch import receiver
 
+from curation.alignment.loaded import project_encoder
 from curation.concepts.models import Phrase
 from curation.concepts.statements import PARENTS
 from curation.concepts.tallies import GROUP_SUBJECTS, LOOSE, subject_ids
@@ -25,7 +26,7 @@ from curation.upkeep.naming import naming_start
 from curation.upkeep.placing import Placing
 from curation.upkeep.queues import ASSIGN, CONCEPT, REASSIGN
 from curation.upkeep.queues.filing import REASSIGNING
-from curation.upkeep.snapshot import best_source, snapshot_of
+from curation.upkeep.snapshot import snapshot_of
 from ontologies.batches import batches
 
 MANY_GROUPS = 200  # After a change to more, only a survey will do.
@@ -64,7 +65,8 @@ def survey_start(project: Project) -> None:
 def survey_groups(run: Run) -> None:
     project = run.job.project
     run.step("Loading the model")
-    source, fault = best_source(project)
+    encoder, fault = project_encoder(project)
+    source = encoder.source if encoder else ""
     now = snapshot_of(project, source, run.stage("Reading the phrases"))
     survey = Survey.objects.filter(project=project).first() or Survey(project=project, number=0)
     survey.number += 1

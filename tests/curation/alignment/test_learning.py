@@ -2,10 +2,11 @@ import shutil
 
 import pytest
 
-from curation.alignment import loaded, training
+from curation.alignment import training
 from curation.alignment.models import ModelVersion
 from curation.jobs.models import Job
 from curation.jobs.services import job_cancel
+from curation.projects import encoders
 from models_ml.alignment.learning.training import Training
 from tests.curation.workshop import run_jobs
 
@@ -120,7 +121,7 @@ def test_a_lost_tuned_model_gives_way_and_is_made_again(shop, settings, tmp_path
     settings.CACHE_FOLDER = tmp_path / "cache"
     run_jobs(*ALL_QUEUES)
     shutil.rmtree(settings.CACHE_FOLDER / "tuned")
-    loaded._open_encoder.cache_clear()
+    encoders._open_encoder.cache_clear()
     shop.add_phrases("phrase\nfevers\n")
     run_jobs()
     assert (first(shop, "fevers"), shop.card("fevers")["version"]) == ("T:4", "v1")

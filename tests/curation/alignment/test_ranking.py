@@ -6,6 +6,7 @@ import pytest
 from curation.alignment import loaded
 from curation.alignment.models import BY_SPELLING
 from curation.jobs.models import State
+from curation.projects import encoders
 from models_ml.alignment.ranker import Ranker
 from ontologies.models import Release
 from tests.curation.workshop import run_jobs, upload
@@ -26,7 +27,7 @@ def found(shop, text):
 @pytest.fixture
 def cold(settings, tmp_path):
     settings.CACHE_FOLDER = tmp_path / "cache"
-    loaded._open_encoder.cache_clear()
+    encoders._open_encoder.cache_clear()
 
 
 def test_candidates_come_by_spelling_first_and_then_by_meaning(cold, shop):

@@ -6,7 +6,7 @@ from tests.curation.relating import EXAMPLES, TABLE, Relater, Script
 @pytest.fixture
 def script(monkeypatch):
     monkeypatch.setattr("models_ml.relations.relating.discover", script := Script())
-    monkeypatch.setattr("curation.relations.training.best_source", lambda project: ("", ""))
+    monkeypatch.setattr("curation.relations.training.project_encoder", lambda project: (None, ""))
     return script
 
 
