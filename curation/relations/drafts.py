@@ -45,10 +45,8 @@ def novelty_drafts(now: Snapshot, novelties: Sequence[Novelty]) -> Iterator[Sugg
         fresh = [each for each in listed if frozenset(each[0]) not in now.memory.clustered]
         if len(fresh) < FEWEST_PAIRS or 2 * len(fresh) <= len(listed):
             continue
-        items, name = (
-            [pk for ends, _ in fresh for pk in ends],
-            novelty.wording.strip(" ,;:.()") or "related to",
-        )
+        items = [pk for ends, _ in fresh for pk in ends]
+        name = novelty.wording.strip(" ,;:.()") or "related to"
         yield Suggestion(
             fingerprint=fingerprint(NOVELTY, name, items),
             summary=f"“{name}”, in {counted(len(fresh), 'pair')}",

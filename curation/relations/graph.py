@@ -11,6 +11,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from curation.concepts.models import Group, Statement
+from curation.relations.network import Network
 from curation.relations.queues import EDGE
 from curation.review.models import Suggestion
 from models_ml.relations.values import UNRELATED, Edge
@@ -39,6 +40,7 @@ class Arc(NamedTuple):
     name: str
     y: int  # Of its name.
     is_outward: bool  # It points at the neighbour.
+    is_symmetric: bool
     is_proposed: bool
 
 
@@ -57,7 +59,8 @@ class Graph(NamedTuple):
         return top, (top + bottom) // 2, bottom
 
 
-def neighbourhood(head: Group, tail: Group, names: Mapping[str, str]) -> Graph:
+def neighbourhood(head: Group, tail: Group, network: Network) -> Graph:
+    names = network.names
     links: dict[int, dict[int, tuple[Edge, bool]]] = defaultdict(dict)  # By neighbour, then end.
     has_more = False
     for end in (head.pk, tail.pk):
@@ -80,7 +83,8 @@ def neighbourhood(head: Group, tail: Group, names: Mapping[str, str]) -> Graph:
                 f"M{MAIN_WIDTH + 2} {start}C{turn + 8} {start} {turn} {level} {BEND} {level}"
                 f"H{COLUMN - 1}"
             )
-            arcs.append(Arc(path, names[edge.relation], level - 4, edge.head == end, is_proposed))
+            way = edge.head == end, network.is_symmetric(edge.relation)
+            arcs.append(Arc(path, names[edge.relation], level - 4, *way, is_proposed))
     groups = Group.objects.in_bulk(order)
     return Graph(
         height,

@@ -28,7 +28,7 @@ def cards_settle(project: Project, *, near: Collection[int] | None) -> None:
     rows = cards.filter(Q(current=True) | _still_offered(project)).values_list(
         "pk", "current", "group", "evidence__relation", "other"
     )
-    wrong = [pk for pk, is_listed, *edge in rows if is_listed != network.is_open(Edge(*edge))]
+    wrong = [pk for pk, listed, h, key, t in rows if listed != network.is_open(Edge(h, key, t))]
     for ids in batches(wrong):
         Suggestion.objects.filter(pk__in=ids).update(current=~F("current"))
 

@@ -19,6 +19,8 @@ from models_ml.relations.values import UNRELATED, Edge
 from ontologies.batches import batches
 from ontologies.errors import InputError
 
+CONTENDER = 0.15  # A less probable alternative leaves its type in its usual place and direction.
+
 
 class Claim(NamedTuple):
     """What one option says."""
@@ -60,17 +62,15 @@ def _holding(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
 
 
 def _card(suggestion: Suggestion) -> Card:
-    proposal, evidence, network = (
-        _edge(suggestion),
-        suggestion.evidence,
-        Network(suggestion.project),
-    )
+    proposal, evidence = _edge(suggestion), suggestion.evidence
+    network = Network(suggestion.project)
     groups = Group.objects.in_bulk([proposal.head, proposal.tail])
     shares = {proposal: suggestion.confidence}
     # The alternatives get no more than the corrected confidence leaves.
     shares |= {Edge(*edge): min(p, 1 - suggestion.confidence) for *edge, p in evidence["others"]}
     options, claims = [], []
-    for both in _choices(network, list(shares)):
+    contenders = [edge for edge, share in shares.items() if share >= CONTENDER]
+    for both in _choices(network, [proposal, *contenders]):
         for edge in both:
             head, name, tail = groups[edge.head], network.names[edge.relation], groups[edge.tail]
             claims.append(Claim(head, name, tail, edge.head != proposal.head, len(both) == 1))
@@ -91,10 +91,10 @@ def _card(suggestion: Suggestion) -> Card:
         before=_meanings(ends, evidence["passages"]),
         why=evidence["reasons"],
         options=options,
-        options_title="Relation",
+        options_title="Relation type",
         claims=claims,
         passages=list(filter(None, passages_shown(suggestion.project, evidence["passages"]))),
-        graph=neighbourhood(*ends, network.names),
+        graph=neighbourhood(*ends, network),
     )
 
 
@@ -109,7 +109,7 @@ def _meanings(groups: Sequence[Group], passages: Sequence[dict[str, Any]]) -> li
 
 
 def _choices(network: Network, likeliest: Sequence[Edge]) -> list[list[Edge]]:
-    """List every type, the model's first, each in its likelier direction and then in the other."""
+    """List every type in both directions. The others follow the likeliest, and run as it does."""
     firsts: dict[str, Edge] = {}
     for edge in [*likeliest, *(likeliest[0]._replace(relation=key) for key in network.types)]:
         if edge.relation in network.types:

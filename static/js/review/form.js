@@ -39,6 +39,7 @@ function select(option) {
   $("[data-rename]")?.toggleAttribute("hidden", !shown("[name=name]").length);
   $("[data-tick]")?.toggleAttribute("hidden", !shown("[type=checkbox]").length);
   $("[data-reverse]")?.toggleAttribute("disabled", !reverseOf(option));
+  $("[data-next-option]")?.toggleAttribute("disabled", options().length < 2);
   isChosen = true;
 }
 
@@ -69,5 +70,6 @@ export const answer = () => ({
 
 on(card, "click", ".option", select);
 on($("#edits"), "click", "[data-rename]", () => shown("[name=name]")[0].select());
+on($("#edits"), "click", "[data-next-option]", () => choose((options().indexOf(chosen()) + 1) % options().length));
 on($("#edits"), "click", "[data-reverse]", reverse);
 on($("#edits"), "click", "[data-tick]", () => stepTick(0));

@@ -1,4 +1,5 @@
 import random
+import re
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -76,6 +77,14 @@ def test_a_card_that_comes_to_follow_is_withdrawn_and_returns_after_an_undo(boat
     assert len(boat.proposed()) == 3
     boat.step("redo")
     assert boat.proposed() == ["ferry is a kind of vessel"]
+
+
+def test_an_improbable_alternative_does_not_turn_a_change_of_type_round(boat, script):
+    script.edges = PARTS[:1]
+    boat.train()
+    listed = re.findall(r'data-value="([^"]*)"[^>]*(?<! hidden)>', boat.open("edge")["html"])
+    stern, hull = boat.group("stern").pk, boat.group("hull").pk
+    assert listed == [f"{stern} {key} {hull}" for key in (boat.key("part of"), "is_a")]
 
 
 def test_changing_a_card_into_a_cycle_is_warned_of_and_refused(boat, script):
