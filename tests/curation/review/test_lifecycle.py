@@ -6,7 +6,7 @@ import pytest
 
 from curation.concepts.models import Group, Phrase
 from curation.projects.models import Role, User
-from curation.review.kinds import KINDS
+from curation.review.kinds import kinds
 from curation.review.listing import FILTERS
 from curation.upkeep.watching import survey_start
 from tests.curation.conftest import signed_in
@@ -175,7 +175,7 @@ def act(shop, pick):
     one, other = pick.sample(sorted(shop.grouping()), 2)
     texts = sorted(Phrase.objects.of(shop.project).values_list("text", flat=True))
     fresh, show = f"new {pick.random()}", pick.choice(["waiting", "waiting", *FILTERS])
-    queues = [queue for queue in KINDS if shop.listed(queue, show=show)["added"]]
+    queues = [kind.key for kind in kinds() if shop.listed(kind.key, show=show)["added"]]
     verdict = pick.choice(["accepted", "accepted", "accepted", "rejected", "unsure"])
 
     def answer():
