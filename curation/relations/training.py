@@ -14,6 +14,7 @@ from curation.history.recording import written_after
 from curation.jobs.models import Job, Queue
 from curation.jobs.running import Run, job_handler
 from curation.jobs.services import job_cancel, job_start
+from curation.projects.derived import derived_file
 from curation.projects.models import Project
 from curation.relations.drafts import edge_drafts, novelty_drafts
 from curation.relations.models import Method, Setup, Training
@@ -113,6 +114,7 @@ def _find(run: Run, training: Training, problem: Problem) -> Findings:
         problem,
         encoder=encoder,
         cache=settings.CACHE_FOLDER,
+        shelf=derived_file(training.project, "concept-vectors"),
         method=training.method,
         stages=run.stage,
     )

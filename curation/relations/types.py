@@ -11,7 +11,7 @@ from curation.history.wording import counted
 from curation.projects.models import Project, User
 from curation.relations.edges import RELATIONS, TYPE_GONE
 from curation.relations.models import RelationType
-from curation.relations.wording import BUILT_IN, BUILT_IN_KEYS
+from curation.relations.wording import BUILT_IN
 from curation.review.models import fingerprint
 from models_ml.relations.names import relation_key
 from ontologies.errors import InputError
@@ -80,14 +80,14 @@ def type_add(record: Recorder, meaning: Meaning, *, iri: str = "") -> RelationTy
 def keys_by_spelling(project: Project) -> dict[str, str]:
     """Map each `relation_key` that is taken to the key that its statements hold."""
     own = {relation_key(each.name): each.key for each in RelationType.objects.of(project)}
-    return own | BUILT_IN_KEYS
+    return own | {key: key for key in BUILT_IN}
 
 
 def meaning_set(record: Recorder, relation: RelationType, meaning: Meaning) -> None:
     others = RelationType.objects.of(relation.project).exclude(pk=relation.pk)
     spelling = relation_key(meaning.name)
-    if key := BUILT_IN_KEYS.get(spelling):
-        raise InputError(f"“{meaning.name}” is built in already, as “{BUILT_IN[key]}”.")
+    if spelling in BUILT_IN:
+        raise InputError(f"“{meaning.name}” is built in already, as “{BUILT_IN[spelling]}”.")
     if twin := next((each for each in others if relation_key(each.name) == spelling), None):
         raise InputError(f"There is already a relation type called “{twin}”.")
     if meaning.symmetric and meaning.inverse:

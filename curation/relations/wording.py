@@ -5,12 +5,9 @@ from collections.abc import Iterable
 from curation.concepts.models import IS_A, Group
 from curation.projects.models import Project
 from curation.relations.models import RelationType
-from models_ml.relations.names import relation_key
 from models_ml.relations.values import UNRELATED
 
 BUILT_IN = {IS_A: "is a kind of", UNRELATED: "is not related to"}
-# The words on screen count as a spelling too.
-BUILT_IN_KEYS = {each: key for key, name in BUILT_IN.items() for each in (key, relation_key(name))}
 
 
 def names_of(types: Iterable[RelationType]) -> dict[str, str]:

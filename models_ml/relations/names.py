@@ -10,7 +10,7 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HIERARCHY = {"is a", "isa", "is an", "subclass of", "sub class of", "kind of", "a kind of"}
 _HIERARCHY |= {"type of", "a type of", "a subclass of", "rdfs sub class of", "rdfs subclassof"}
 _HIERARCHY |= {"subclassof", "subtype of", "broader", "skos broader"}
-_UNRELATED = {"none", "unrelated", "no relation", "not related"}
+_UNRELATED = {"none", "unrelated", "no relation", "not related", "not related to", "unrelated to"}
 
 
 @lru_cache(maxsize=1000)
@@ -25,4 +25,4 @@ def relation_key(name: str) -> str:
     bare = words.removeprefix("is ")
     if words in _HIERARCHY or bare in _HIERARCHY:
         return IS_A
-    return UNRELATED if words in _UNRELATED else bare.replace(" ", "_")
+    return UNRELATED if bare in _UNRELATED else bare.replace(" ", "_")

@@ -50,3 +50,4 @@ def test_a_cycle_is_seen_under_the_inverse_name_too():
 def test_spellings_of_a_name_share_a_key():
     assert {relation_key(each) for each in ("partOf", "Part of", "is_part-of")} == {"part_of"}
     assert {relation_key(each) for each in ("is a", "rdfs:subClassOf", "IS_A")} == {"is_a"}
+    assert {relation_key(each) for each in ("None", "is not related to")} == {"none"}
