@@ -187,4 +187,4 @@ def _name_stems(name: str) -> list[str]:
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
     word = IRREGULAR.get(word, word)
-    return word if word in GRAMMAR else re.sub("(?<=...)(?:e?[sd]|ing|e)$", "", word)[:STEM]
+    return word if word in GRAMMAR else re.sub("(?<=...)(?:ed|ing|e)?s?$", "", word)[:STEM]

@@ -53,6 +53,9 @@ def _reasons(
     elif defining:
         names = (head, tail) if cue_of(defining[0]).is_forward else (tail, head)
         yield "The definition of {} names {}.".format(*names)
+    cues = (cue_of(each) for each in sightings if each.origin != Origin.DEFINITION)
+    if verb := next((cue.verb for cue in cues if cue.verb and not cue.is_far), None):
+        yield f"A sentence links them by “{' '.join(verb)}”."
     if is_held := holds(one.words, other.words) >= 0:
         yield f"The name {head} holds {tail}."
     if link := study.graph and study.graph.link(edge.head, edge.tail):

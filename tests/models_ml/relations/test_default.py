@@ -136,6 +136,13 @@ def test_a_cue_counts_neither_across_sentences_nor_in_the_passive_direction(enco
     assert world.proposed(encoder, passages=texts) == {"weevil attacks barley"}
 
 
+@pytest.mark.parametrize("verb", ["can feed on", "fed on", "is feeding on", "often feeds on"])
+def test_a_name_is_recognised_in_any_tense(encoder, verb):
+    concepts = dict.fromkeys(["aphid", "lettuce", "slug", "kale"], "")
+    world = World(concepts, ["aphid feeds_on lettuce"], passages=[f"The slug {verb} kale."])
+    assert world.proposed(encoder) == {"slug feeds_on kale"}
+
+
 def test_rejections_teach_it_to_doubt_a_wording(encoder):
     world, rest = garden("feeds on", examples=1)
     *rejected, last = sorted(rest)
