@@ -1,6 +1,5 @@
 """Create and rename groups, and move phrases between them."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, count
@@ -11,7 +10,7 @@ from django.db.models import Exists, Max, OuterRef
 from curation.concepts.models import Group, Phrase, PhraseQuerySet
 from curation.concepts.tallies import LOOSE
 from curation.history.models import Change, Undoable
-from curation.history.recording import Edit, Recorder, change_kind, change_record
+from curation.history.recording import Edit, Recorder, change_kind, change_record, text_subject
 from curation.history.wording import counted
 from curation.projects.models import Project, User
 from ontologies.batches import batches
@@ -134,7 +133,7 @@ def unused_name(project: Project, name: str) -> str:
 
 def _name_subject(project: Project, name: str) -> str:
     """A name is a subject too, so that no undo brings back one that was taken since."""
-    return f"called:{project.pk}:{hashlib.sha256(name.encode()).hexdigest()[:24]}"
+    return text_subject("called", project, name)
 
 
 def _take_name(record: Recorder, name: str) -> None:

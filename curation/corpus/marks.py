@@ -1,6 +1,5 @@
 """Seeds, ticks and crosses, and adding the wanted phrases to the project."""
 
-import hashlib
 from collections.abc import Sequence
 from uuid import UUID
 
@@ -12,7 +11,7 @@ from curation.corpus.finding import phrase_keys, spellings_of
 from curation.corpus.index import index_load
 from curation.corpus.models import BETWEEN_SPELLINGS, Findings, Harvest, Mark, Sign
 from curation.history.models import Change
-from curation.history.recording import Recorder, change_kind, change_record
+from curation.history.recording import Recorder, change_kind, change_record, text_subject
 from curation.history.wording import counted
 from curation.projects.models import Project, User
 from models_ml.extraction.candidates import phrase_key
@@ -107,4 +106,4 @@ def _put(record: Recorder, marks: list[Mark]) -> None:
 
 
 def _subject(project: Project, key: str) -> str:
-    return f"mark:{project.pk}:{hashlib.sha256(key.encode()).hexdigest()[:24]}"
+    return text_subject("mark", project, key)

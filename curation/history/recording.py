@@ -1,5 +1,6 @@
 """Write people's work and its history entry in one transaction."""
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypedDict
@@ -106,6 +107,11 @@ def change_record(
             )
         written = [key for key, written in recorder.subjects.items() if written]
         changed.send(Change, change=change, written=written)
+
+
+def text_subject(kind: str, project: Project, text: str) -> str:
+    """Return the subject for a text of any length, such as a name that must stay unique."""
+    return f"{kind}:{project.pk}:{hashlib.sha256(text.encode()).hexdigest()[:24]}"
 
 
 def last_write(key: str) -> int:

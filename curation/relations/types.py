@@ -6,13 +6,12 @@ from curation.concepts.hierarchy import Links
 from curation.concepts.models import IS_A, Statement, StatementQuerySet
 from curation.concepts.statements import relation_subject, statements_add, statements_drop
 from curation.history.models import Change
-from curation.history.recording import Recorder, change_record
+from curation.history.recording import Recorder, change_record, text_subject
 from curation.history.wording import counted
 from curation.projects.models import Project, User
 from curation.relations.edges import RELATIONS, TYPE_GONE
 from curation.relations.models import RelationType
 from curation.relations.wording import BUILT_IN
-from curation.review.models import fingerprint
 from models_ml.relations.names import relation_key
 from ontologies.errors import InputError
 from ontologies.formats.relation_tables import MAX_TYPES
@@ -148,4 +147,4 @@ def _rely_on(record: Recorder, relation: RelationType) -> None:
 
 def _name_subject(relation: RelationType) -> str:
     """A name is a subject too, so that no undo brings back one that was taken since."""
-    return f"relation-name:{relation.project_id}:{fingerprint(relation_key(relation.name))}"
+    return text_subject("relation-name", relation.project, relation_key(relation.name))

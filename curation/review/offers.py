@@ -37,10 +37,7 @@ def suggestions_offer(
 
     A draft that is not `proposed` already becomes so if it is probable enough.
     """
-    read = project.suggestions.read().filter(kind=kind.key).order_by("-known")
-    latest = read.values_list("score", "verdict", "edited")[:VERDICTS_LEARNT_FROM]
-    verdicts = [(score, said == Verdict.ACCEPTED and not edited) for score, said, edited in latest]
-    confidences = calibrated([draft.score for draft in drafts], verdicts)
+    confidences = _confidences(project, kind, drafts) if drafts else []
     for draft, confidence in zip(drafts, confidences, strict=True):
         draft.project_id, draft.kind, draft.model_version = project.pk, kind.key, version
         draft.known, draft.confidence = known, confidence
@@ -52,6 +49,13 @@ def suggestions_offer(
             held.filter(pk__in=gone).update(current=False)
     for batch in batches(drafts, 1000):
         _store(project, kind, batch, known)
+
+
+def _confidences(project: Project, kind: Kind, drafts: Sequence[Suggestion]) -> list[float]:
+    read = project.suggestions.read().filter(kind=kind.key).order_by("-known")
+    latest = read.values_list("score", "verdict", "edited")[:VERDICTS_LEARNT_FROM]
+    verdicts = [(score, said == Verdict.ACCEPTED and not edited) for score, said, edited in latest]
+    return calibrated([draft.score for draft in drafts], verdicts)
 
 
 @transaction.atomic
