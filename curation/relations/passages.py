@@ -12,11 +12,7 @@ from models_ml.relations.values import Origin
 
 SHADES = 4
 CONTEXT = 220  # Characters that are kept on each side of the two names.
-ORIGINS = {
-    Origin.SENTENCE: "Your sentence",
-    Origin.DEFINITION: "Definition",
-    Origin.LABEL: "One name holds the other",
-}
+ORIGINS = {Origin.SENTENCE: "Your sentence", Origin.DEFINITION: "Definition"}
 
 
 class Piece(NamedTuple):

@@ -28,12 +28,11 @@ from curation.relations.types import MEANING
 from curation.review.kinds import Kind
 from curation.review.models import Suggestion, Verdict
 from curation.review.offers import suggestions_offer
-from models_ml.relations.values import UNRELATED, Findings, Problem, Quality
+from models_ml.relations.values import NO_FINDINGS, UNRELATED, Findings, Problem
 
 MOST_OFFERED = 5000  # The others follow as these are decided.
 VERDICTS_BETWEEN_TRAININGS = 5
 TRAININGS_KEPT = 10
-NOTHING = Findings([], [], Quality(0, 0, 0), 0, False)
 
 
 def training_keep_up(project: Project) -> None:
@@ -105,7 +104,7 @@ def find_relations(run: Run, number: int) -> None:
 
 def _find(run: Run, training: Training, problem: Problem) -> Findings:
     if all(example.relation == UNRELATED for example in problem.examples):
-        return NOTHING
+        return NO_FINDINGS
     run.step("Loading the model")
     from models_ml.relations.relating import discover  # Web processes never need its libraries.
 

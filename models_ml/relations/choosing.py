@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from models_ml.grouping.rule import PROPOSED
 from models_ml.relations.entailment import Entailments
 from models_ml.relations.study import Study
 from models_ml.relations.values import UNRELATED, Edge, Pair, Proposal
 from models_ml.storage import Floats
 
-PROPOSED, DOUBTFUL = 0.5, 0.25
+DOUBTFUL = 0.25
 ALTERNATIVES = 4
 
 

@@ -15,10 +15,17 @@ from models_ml.relations.explaining import explained
 from models_ml.relations.method import Method
 from models_ml.relations.study import Study
 from models_ml.relations.unnamed import novelties
-from models_ml.relations.values import BOLT_K, DEFAULT, UNRELATED, Findings, Pair, Problem, Quality
+from models_ml.relations.values import (
+    BOLT_K,
+    DEFAULT,
+    NO_FINDINGS,
+    UNMEASURED,
+    UNRELATED,
+    Findings,
+    Pair,
+    Problem,
+)
 from models_ml.text.encoders import Encoder
-
-UNMEASURED = Quality(0, 0, 0)
 
 
 @contextmanager
@@ -46,7 +53,7 @@ def discover(
     )
     pairs = candidate_pairs(study, encoder, stages("Finding pairs")) if problem.types else []
     if not pairs:
-        return Findings([], [], UNMEASURED, 0, False)
+        return NO_FINDINGS
     model = _method(method, encoder, cache, given=None).fit(study, stages)
     reading = model.read(pairs, stages)
     proposals = chosen_edges(study, pairs, reading.probabilities)

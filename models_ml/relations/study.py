@@ -102,6 +102,12 @@ class Study:
         label, definition, _ = self.problem.concepts[concept]
         return f"{label}: {definition[:LONGEST_DEFINITION]}" if definition else label
 
+    def genus_span(self, concept: int) -> Span:
+        """Return where in the `entry` the phrase lies that opens the definition."""
+        wording = self.wording(concept)
+        start = self._definition_start(concept) + wording.genus_start
+        return start, start + len(wording.genus)
+
     @cached_property
     def source(self) -> "Study | None":
         """The source ontology, with a sample of its edges as the examples."""
@@ -112,11 +118,13 @@ class Study:
         study = Study(problem, expects_unrelated=self.expects_unrelated, shelf=shelf)
         return study if problem.examples else None
 
+    def _definition_start(self, concept: int) -> int:
+        return len(f"{self.problem.concepts[concept].label}: ")
+
     def _mentions(self, concept: int) -> list[Found]:
         """Return the concepts that a definition names, with their places in the `entry`."""
-        label, definition, _ = self.problem.concepts[concept]
-        text, start = definition[:LONGEST_DEFINITION], len(label) + 2
-        found = self.finder.find(text)
+        text = self.problem.concepts[concept].definition[:LONGEST_DEFINITION]
+        start, found = self._definition_start(concept), self.finder.find(text)
         return [Found(start + f.start, start + self._end_of(f, text), f.concept) for f in found]
 
     def _end_of(self, found: Found, text: str) -> int:

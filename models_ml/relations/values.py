@@ -68,7 +68,6 @@ class Problem:
 class Origin(StrEnum):
     SENTENCE = "sentence"  # Given with the pair.
     DEFINITION = "definition"  # The text is a label, a colon and its definition.
-    LABEL = "label"  # One name holds the other.
     CORPUS = "corpus"
 
 
@@ -120,3 +119,7 @@ class Findings(NamedTuple):
     quality: Quality
     candidates: int  # How many pairs were scored.
     is_source_used: bool
+
+
+UNMEASURED = Quality(0, 0, 0)
+NO_FINDINGS = Findings([], [], UNMEASURED, 0, False)

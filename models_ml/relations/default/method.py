@@ -51,10 +51,8 @@ class DefaultMethod:
         odds = self._odds_alone()
         probabilities = softmax(odds)
         self.kept_ = kept = self._worth_judging(probabilities, lessons)
-        self.lessons_, table = (
-            lessons._replace(rows=kept.searchsorted(lessons.rows)),
-            self.table_.only(kept),
-        )
+        self.lessons_ = lessons._replace(rows=kept.searchsorted(lessons.rows))
+        table = self.table_.only(kept)
         self.rounds_ = self._prepare(table, odds[kept])
         self.is_source_used_ = self._consult_source(table, stages("Learning from the source"))
         progress = stages("Judging the pairs")
@@ -65,10 +63,8 @@ class DefaultMethod:
         if self.start.is_discovering:
             described = by_cue(described, table, self.encoder)
         asked, own = np.array([rows[pair] for pair in pairs]), len(study.problem.types)
-        features, is_kept = (
-            np.zeros((len(pairs), described.shape[1]), np.float32),
-            np.isin(asked, kept),
-        )
+        features = np.zeros((len(pairs), described.shape[1]), np.float32)
+        is_kept = np.isin(asked, kept)
         features[is_kept] = described[kept.searchsorted(asked[is_kept])]
         unrelated = probabilities[:, own:].sum(axis=1, keepdims=True)
         return Reading(np.hstack([probabilities[:, :own], unrelated])[asked], features)

@@ -60,17 +60,15 @@ class Rounds(NamedTuple):
 
 
 def _tempered(probabilities: Floats, by: float) -> Floats:
-    """Draw each type's probability towards a half, and leave the rest to unrelated."""
+    """Draw the likeliest type towards a half. The other classes share what that leaves."""
     if by == 1:
         return probabilities
-    types = sigmoid(by * log_odds(probabilities[:, :-1]))
-    # The likeliest type keeps its side of a half. The others share what that leaves.
-    best = types.max(axis=1, keepdims=True)
-    rest = probabilities * (
-        (1 - best) / (1 - probabilities[:, :-1].max(axis=1, keepdims=True)).clip(1e-6)
-    )
-    rest[np.arange(len(rest)), types.argmax(axis=1)] = best[:, 0]
-    return np.asarray(rest / rest.sum(axis=1, keepdims=True))
+    likeliest = np.arange(len(probabilities)), probabilities[:, :-1].argmax(axis=1)
+    before = probabilities[likeliest]
+    after = sigmoid(by * log_odds(before))
+    tempered = probabilities * ((1 - after) / (1 - before).clip(1e-6))[:, None]
+    tempered[likeliest] = after
+    return np.asarray(tempered / tempered.sum(axis=1, keepdims=True))
 
 
 def _among(odds: Floats, allowed: Flags) -> Floats:

@@ -82,8 +82,7 @@ class SignReader:
             "genus_kind": one.genus_words[-1:] == other.core[-1:],
             "tail_in_genus": self._share(other.words, set(one.genus_words)),
         }
-        start = len(self._study.problem.concepts[head].label) + 2 + one.genus_start
-        end = start + len(one.genus)
+        start, end = self._study.genus_span(head)
         for sighting, cue in reversed(cued):  # The earliest mention has the last word.
             if sighting.origin != Origin.DEFINITION:
                 continue
@@ -132,9 +131,7 @@ class SignReader:
 
     def _named_genus(self, concept: int) -> int | None:
         """Return the concept whose name ends the noun phrase that opens a definition."""
-        wording = self._study.wording(concept)
-        start = len(self._study.problem.concepts[concept].label) + 2 + wording.genus_start
-        end = start + len(wording.genus)
+        wording, (_, end) = self._study.wording(concept), self._study.genus_span(concept)
         for found in self._study.mentions(concept):
             if found.concept != concept and found.start < end <= found.end:
                 return found.concept
